@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "subcat/calibration.h"
+#include "subcat/detection.h"
+#include "subcat/model.h"
+#include "subcat/pyramid.h"
+
+namespace subcat {
+
+struct ScanOptions {
+  std::vector<std::string> labels;  ///< Empty for all of the model's.
+  int min_height = 0;               ///< In pixels, to the nearest scale; 0 for the default.
+  int max_height = 0;               ///< 0 for no limit.
+  int threads = 0;                  ///< 0 for all cores. Results do not depend on it.
+  /// For fixed cameras: scan again only where the picture has changed. Results then depend on earlier frames.
+  bool reuse = false;
+  bool operator==(const ScanOptions&) const = default;
+};
+
+/// 1/11 of the frame and at least 40 pixels, so that cost does not explode with resolution. A mixture's
+/// `min_height_factor` scales it.
+float default_min_height(int frame_height);
+
+/// Finds objects in one stream of frames. It owns scratch memory: use one per thread, and share the model.
+class Detector {
+ public:
+  /// Throws Error for a label that the model lacks, or heights that contradict each other.
+  explicit Detector(std::shared_ptr<const Model> model, const ScanOptions& options = {});
+  ~Detector();
+  Detector(Detector&& other) noexcept;
+  Detector& operator=(Detector&& other) noexcept;
+
+  const std::shared_ptr<const Model>& model() const;
+  const ScanOptions& options() const;
+  /// The labels that it looks for.
+  const std::vector<std::string>& labels() const;
+  /// With `reuse`, makes the next frame a full scan.
+  void forget();
+
+  std::vector<Candidate> scan(const Pyramid& pyramid);
+  std::vector<Candidate> scan(const FrameView& frame);
+  std::vector<Detection> detect(const FrameView& frame, const MergeOptions& options = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace subcat

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "subcat/detection.h"
+
+namespace subcat {
+
+struct TrackerOptions {
+  double max_coast = 0.5;  ///< Seconds for which a missed object is still reported, at its predicted place.
+  double max_lost = 2;     ///< Seconds for which it can get its id back.
+};
+
+/// Gives detections stable ids. Times are in seconds, and must not go back between resets.
+class Tracker {
+ public:
+  /// Ids are drawn from `last_id`, which trackers of one stream can share.
+  explicit Tracker(const TrackerOptions& options = {},
+                   std::shared_ptr<int64_t> last_id = std::make_shared<int64_t>(0));
+  ~Tracker();
+  Tracker(Tracker&& other) noexcept;
+  Tracker& operator=(Tracker&& other) noexcept;
+
+  void set_options(const TrackerOptions& options) { options_ = options; }
+
+  /// Takes the result of the frame at `time`. Weak detections continue tracks, but never start one.
+  void update(const Detections& detections, double time);
+
+  /// The tracked objects at `time`, which may be later than the last update, clipped to the frame.
+  /// All are marked as predicted, except those just matched, in the first call after an update.
+  std::vector<Detection> objects_at(double time, int width, int height);
+
+  /// Forgets all tracks. Their ids are not used again.
+  void reset();
+
+ private:
+  struct Track;
+  void match(std::vector<Detection>& detections, double time, bool weak);
+
+  TrackerOptions options_;
+  std::shared_ptr<int64_t> last_id_;
+  std::vector<Track> tracks_;
+  double updated_ = 0;
+  bool unreported_ = false;
+};
+
+}  // namespace subcat

@@ -1,0 +1,49 @@
+#include "kernels/luma.h"
+
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/luma.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace subcat::kernels::HWY_NAMESPACE {
+
+// The compiler vectorises this for each target, as the step is a constant.
+template <int Step>
+void weigh_bytes(const FrameView& frame, Image& result) {
+  std::array<uint16_t, 4> weights{};
+  weights.at(frame.layout.red) += 77;  // BT.601, in 256ths.
+  weights.at(frame.layout.green) += 150;
+  weights.at(frame.layout.blue) += 29;
+  const int width = result.width();
+  for (int y = 0; y < result.height(); ++y) {
+    const uint8_t* HWY_RESTRICT in = frame.pixels.row(y);
+    uint8_t* HWY_RESTRICT out = result.row(y);
+    for (int x = 0; x < width; ++x) {
+      uint16_t sum = 128;
+      for (int byte = 0; byte < Step; ++byte) sum += in[x * Step + byte] * weights[byte];
+      out[x] = sum >> 8;
+    }
+  }
+}
+
+void luma_of(const FrameView& frame, Image& result) {
+  if (frame.layout.step == 2) return weigh_bytes<2>(frame, result);
+  if (frame.layout.step == 3) return weigh_bytes<3>(frame, result);
+  weigh_bytes<4>(frame, result);
+}
+
+}  // namespace subcat::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace subcat::kernels {
+
+HWY_EXPORT(luma_of);
+
+void extract_luma(const FrameView& frame, Image& result) { HWY_DYNAMIC_DISPATCH(luma_of)(frame, result); }
+
+}  // namespace subcat::kernels
+#endif

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "subcat/hog.h"
+#include "subcat/image.h"
+
+namespace subcat::kernels {
+
+/// Fills `result`, whose pixels are `step_x` and `step_y` source pixels apart. `step_x` is at most 2.
+void resample_into(const ImageView& source, double step_x, double step_y, Image& result);
+
+/// The same for some columns and rows only.
+void resample_into(const ImageView& source, double step_x, double step_y, Range columns, Range rows, Image& result);
+
+}  // namespace subcat::kernels

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "subcat/detection.h"
+#include "subcat/model.h"
+
+namespace subcat {
+
+/// The candidates of one label that lie on one object.
+struct Group {
+  int leader = 0;      ///< Index of the best calibrated candidate.
+  float evidence = 0;  ///< The leader's expected overlap, plus the support of other subcategories.
+  Box box;             ///< The members' weighted mean, in whole pixels.
+};
+
+/// Greedy suppression on calibrated scores. All candidates belong to `mixture`. Strongest evidence first.
+std::vector<Group> merge_candidates(const Mixture& mixture, std::span<const Candidate> candidates,
+                                    float iou_threshold);
+
+}  // namespace subcat

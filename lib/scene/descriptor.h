@@ -1,0 +1,36 @@
+#pragma once
+
+#include "matrix.h"
+#include "subcat/gist.h"
+#include "subcat/scene_model.h"
+
+namespace subcat {
+
+/// The picture without flat black borders, stretched to a square. Stretching makes the result independent of
+/// the frame's shape.
+Image scene_square(const ImageView& image, int side);
+
+struct HogPatches {
+  RowMatrix patches;       ///< One a row: 2 x 2 cells, at 4- and at 8-pixel cells.
+  std::vector<int> bands;  ///< Which third of the picture each lies in, from the top.
+};
+
+HogPatches hog_patches(const ImageView& square);
+
+/// The one feature path of training and classification. Thread-safe.
+class SceneDescriptor {
+ public:
+  explicit SceneDescriptor(SceneFeatures features);
+
+  const SceneFeatures& features() const { return features_; }
+  /// `square` comes from scene_square.
+  Eigen::VectorXf describe(const ImageView& square) const;
+
+ private:
+  void encode_patches(const ImageView& square, float* out) const;
+
+  SceneFeatures features_;
+  Gist gist_;
+};
+
+}  // namespace subcat

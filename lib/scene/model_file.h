@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "subcat/scene_model.h"
+
+namespace subcat {
+
+std::string encode_model(const SceneModel& model);
+
+/// Throws Error with the cause unless every value is one that the classifier can run safely.
+SceneModel decode_scene_model(std::string_view bytes);
+
+}  // namespace subcat

@@ -1,0 +1,32 @@
+project('subcat', 'cpp',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 1.0',
+  default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false'])
+
+cpp = meson.get_compiler('cpp')
+# Fused multiply-adds would make features differ between CPUs.
+add_project_arguments('-ffp-contract=off', '-Wshadow', '-Wno-missing-field-initializers', language: 'cpp')
+
+model_dir = get_option('prefix') / get_option('datadir') / 'subcat' / 'models'
+# Outside /usr, the loader would not find libsubcat by itself.
+library_rpath = get_option('prefix') == '/usr' ? '' : get_option('prefix') / get_option('libdir')
+
+eigen = dependency('eigen3', include_type: 'system')
+fmt = dependency('fmt', include_type: 'system')
+glib = dependency('glib-2.0', version: '>= 2.66', include_type: 'system')
+highway = dependency('libhwy', include_type: 'system')
+json = dependency('nlohmann_json', include_type: 'system')
+tbb = dependency('tbb', include_type: 'system')
+
+subdir('lib')
+subdir('media')
+subdir('plugins')
+subdir('lib/train')
+subdir('tools')
+
+devenv = environment()
+devenv.prepend('GST_PLUGIN_PATH', meson.project_build_root() / 'plugins')
+devenv.prepend('SUBCAT_MODEL_PATH', meson.project_source_root() / 'models')
+devenv.prepend('PATH', meson.project_build_root() / 'tools')
+meson.add_devenv(devenv)
