@@ -1,0 +1,88 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "subcat/box.h"
+
+namespace subcat::train {
+
+inline constexpr size_t kMaxCocoBytes = size_t{512} << 20;
+inline constexpr size_t kMaxSmallFileBytes = size_t{64} << 20;  ///< XML, YAML and text files.
+inline constexpr size_t kMaxBoxesPerPicture = 10000;
+/// The label of boxes that have none, as imglab allows.
+inline constexpr const char* kUnnamedLabel = "object";
+
+/// Where something was written. Formats without lines name an item instead.
+struct Origin {
+  std::filesystem::path file;
+  int line = 0;
+  std::string item;
+};
+
+struct Problem {
+  Origin origin;
+  std::string cause;
+
+  std::string describe() const;
+};
+
+struct Object {
+  std::string label;
+  Box box;
+  bool difficult = false;  ///< Neither a positive nor a negative.
+  bool crowd = false;      ///< The same, for everything inside it too.
+  Origin origin;
+
+  bool counts() const { return !difficult && !crowd; }
+};
+
+enum class Use {
+  kEverything,
+  kBoxes,       ///< The rest of the picture may hold unlabelled objects.
+  kBackground,  ///< Its boxes only mark places to stay away from.
+};
+
+struct Picture {
+  std::filesystem::path path;
+  int width = 0;  ///< As stated by the annotation (0 if it is not), and after verification as decoded.
+  int height = 0;
+  bool normalized = false;  ///< The boxes are shares of the size. False after verification.
+  bool upright = true;      ///< The boxes refer to the picture after its EXIF rotation.
+  Use use = Use::kEverything;
+  std::vector<Object> objects;
+  Origin origin;
+};
+
+struct Dataset {
+  std::string format;
+  std::string split;  ///< Empty if the data set has none.
+  std::vector<Picture> pictures;
+  std::vector<Problem> problems;
+
+  /// The number of boxes that count, by label.
+  std::map<std::string, int> label_counts() const;
+  void append(Dataset other);
+};
+
+/// Which split to take from a data set that has several.
+struct Split {
+  std::string name;                    ///< Required if set.
+  std::vector<std::string> preferred;  ///< Otherwise the first of these that exists.
+
+  static Split for_training(std::string name = {}) { return {std::move(name), {"train", "training", "trainval"}}; }
+  static Split for_testing(std::string name = {}) {
+    return {std::move(name), {"val", "valid", "validation", "test", "testing"}};
+  }
+};
+
+/// Recognises the format, reads the annotations and checks them against the pictures. Bad items are left out
+/// and listed in `problems`. Throws Error if there is no data set at `path`.
+Dataset load_dataset(const std::filesystem::path& path, const Split& split);
+
+/// The same, but a picture or a folder of pictures without annotations is accepted as pure background.
+Dataset load_backgrounds(const std::filesystem::path& path, const Split& split);
+
+}  // namespace subcat::train

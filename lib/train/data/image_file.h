@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <vector>
+
+#include "subcat/image.h"
+
+namespace subcat::train {
+
+inline constexpr int64_t kMaxImagePixels = 128'000'000;
+
+/// Judges by the extension, in any letter case.
+bool is_image_file(const std::filesystem::path& path);
+
+/// All files in and below `folder`, sorted, without hidden ones.
+std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder);
+
+/// Decodes to 8-bit grey, after EXIF rotation if `upright`. Throws Error for a missing, truncated, undecodable
+/// or oversized file.
+Image load_image(const std::filesystem::path& path, bool upright = true);
+
+/// The same, to 8-bit BGR.
+cv::Mat load_color_image(const std::filesystem::path& path, bool upright = true);
+
+struct ImageSizes {
+  cv::Size stored;
+  std::optional<cv::Size> upright;  ///< Set if EXIF says to rotate or mirror the picture.
+};
+
+/// Decodes the whole file, and throws as load_image does.
+ImageSizes examine_image(const std::filesystem::path& path);
+
+/// Shares the pixels, which must not be written through the result.
+cv::Mat as_mat(const ImageView& image);
+ImageView as_view(const cv::Mat& grey);
+
+}  // namespace subcat::train

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "data/dataset.h"
+
+namespace subcat::train {
+
+/// Boxes with a shorter side, in pixels, hold too little to learn or to find.
+inline constexpr float kTinyBoxSide = 4;
+
+/// Decodes every picture, settles its size and EXIF rotation, and repairs or drops bad boxes and pictures,
+/// listing each in `problems`.
+void verify(Dataset& dataset);
+
+/// The part of verification that needs no file: `picture` has its true size.
+void clean_boxes(Picture& picture, std::vector<Problem>& problems);
+
+/// Gives labels that differ only in letter case their most frequent spelling.
+void unify_labels(Dataset& dataset);
+
+}  // namespace subcat::train

@@ -1,0 +1,67 @@
+#include "detection/sample_cache.h"
+
+#include <algorithm>
+
+#include "detection/svm.h"
+
+namespace subcat::train {
+
+SampleCache::SampleCache(Weights start, size_t negative_bytes)
+    : weights_(std::move(start)),
+      capacity_(std::max<size_t>(negative_bytes / (weights_.cells.size() + 2 * sizeof(Sample)), 50)) {}
+
+void SampleCache::replace_positives(std::vector<Sample> positives) {
+  if (positives.empty()) return;  // A template that lost all its members may win some back.
+  std::map<std::pair<int, int64_t>, float> duals;
+  for (const Sample& sample : positives_) duals[{sample.picture, sample.key}] = sample.dual;
+  positives_ = std::move(positives);
+  for (Sample& sample : positives_) sample.dual = duals[{sample.picture, sample.key}];
+}
+
+void SampleCache::add_negative(Sample sample) {
+  Sample& slot = negatives_[{sample.picture, sample.key}];
+  sample.dual = slot.dual;
+  slot = std::move(sample);
+}
+
+void SampleCache::solve() {
+  if (positives_.empty() || negatives_.empty()) return;
+  std::vector<Sample*> samples;
+  for (Sample& sample : positives_) samples.push_back(&sample);
+  for (auto& entry : negatives_) samples.push_back(&entry.second);
+  SvmSolution solution = solve_svm(samples, weights_.bias);
+  weights_ = std::move(solution.weights);
+  for (size_t i = 0; i < samples.size(); ++i) samples[i]->dual = solution.duals[i];
+  evict();
+}
+
+// Negatives a little beyond the margin stay while there is room: they often return, and folds need them.
+void SampleCache::evict() {
+  const float kEasy = TUNE(EASY, -1.3);
+  constexpr size_t kAlwaysKept = 300;
+  std::vector<std::tuple<float, float, std::pair<int, int64_t>>> ranked;
+  for (const auto& [key, sample] : negatives_) ranked.emplace_back(sample.dual, weights_.score(sample), key);
+  std::sort(ranked.begin(), ranked.end(), std::greater());
+  for (size_t rank = 0; rank < ranked.size(); ++rank) {
+    const auto& [dual, score, key] = ranked[rank];
+    if (rank >= capacity_ * 2 / 3 || (rank >= kAlwaysKept && dual == 0 && score < kEasy)) negatives_.erase(key);
+  }
+}
+
+Weights SampleCache::weights_without(const std::function<bool(int)>& left_out) const {
+  std::vector<const Sample*> samples;
+  for (const Sample& sample : positives_) {
+    if (!left_out(sample.picture)) samples.push_back(&sample);
+  }
+  const size_t positives = samples.size();
+  for (const auto& entry : negatives_) {
+    if (!left_out(entry.second.picture)) samples.push_back(&entry.second);
+  }
+  if (positives > 0 && samples.size() > positives) return solve_svm(samples, weights_.bias).weights;
+  Weights blind = weights_;
+  std::fill(blind.cells.begin(), blind.cells.end(), 0.F);
+  blind.bias = -100;
+  return blind;
+}
+
+}  // namespace subcat::train

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+namespace subcat::train {
+
+struct Outcome {
+  float confidence = 0;
+  bool right = false;
+};
+
+struct CurvePoint {
+  float confidence = 0;
+  double precision = 0;
+  double recall = 0;
+};
+
+/// Equal confidences make one point, so that their order does not matter.
+std::vector<CurvePoint> precision_recall(std::vector<Outcome> outcomes, int positives);
+
+/// The area under the curve's upper envelope, in percent.
+double average_precision(const std::vector<CurvePoint>& curve);
+
+/// VOC 2007's mean of that envelope at 11 recalls, in percent.
+double eleven_point_precision(const std::vector<CurvePoint>& curve);
+
+/// The last point whose confidence reaches `threshold`; all zero if there is none.
+CurvePoint point_at(const std::vector<CurvePoint>& curve, float threshold);
+
+/// One tenth of the range of confidence.
+struct ReliabilityBin {
+  int count = 0;
+  double mean_confidence = 0;
+  double share_right = 0;
+};
+
+std::vector<ReliabilityBin> reliability(const std::vector<Outcome>& outcomes);
+
+}  // namespace subcat::train

@@ -1,0 +1,125 @@
+#include "scene/embedding.h"
+
+#include <tbb/parallel_for.h>
+
+#include <numeric>
+#include <opencv2/core.hpp>
+#include <span>
+
+#include "data/image_file.h"
+#include "linear_algebra.h"
+#include "random.h"
+#include "statistics.h"
+#include "tune.h"
+
+namespace subcat::train {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXf;
+
+#define kWords (int)TUNE(WORDS, 64)
+constexpr size_t kCodebookPictures = 300;
+constexpr int kCodebookPatches = 30000;
+constexpr size_t kBatch = 2000;  // Pictures whose full descriptors are in memory at once. The first sets the axes.
+
+// Frames are reduced to the training pictures' resolution, as finer detail would be new to the model.
+int choose_side(const SceneSet& set) {
+  std::vector<int> sides;
+  sides.reserve(set.pictures.size());
+  for (const ScenePicture& picture : set.pictures) sides.push_back(picture.side);
+  return std::clamp<int>((quantile(sides, 0.5) + 8) / 16 * 16, 64, TUNE(SIDE, 256));
+}
+
+void learn_words(const SceneSet& set, std::span<const size_t> order, int seed, SceneFeatures& features) {
+  const auto pictures = static_cast<Index>(std::min(order.size(), kCodebookPictures));
+  const Index each = kCodebookPatches / std::max<Index>(pictures, 30);
+  MatrixXf patches(SceneFeatures::kPatchLength, pictures * each);
+  tbb::parallel_for(Index{0}, pictures, [&](Index i) {
+    const Image square = scene_square(load_image(set.pictures[order[i]].path).view(), features.side);
+    const RowMatrix all = hog_patches(square.view()).patches;
+    Random random{seed, i};
+    for (Index j = 0; j < each; ++j) patches.col(i * each + j) = all.row(random.between(0, static_cast<int>(all.rows()) - 1));
+  });
+  RowMatrix projection = principal_axes(patches.colwise() - Eigen::VectorXf(patches.rowwise().mean()), SceneFeatures::kWordLength);
+  const MatrixXf reduced = product(projection.transpose(), patches);
+  const Eigen::ArrayXf variances = (reduced.colwise() - reduced.rowwise().mean()).rowwise().squaredNorm() / reduced.cols();
+  projection *= (variances + 1e-6F).pow(-TUNE(PW, 0)).matrix().asDiagonal();
+  MatrixXf words;
+  k_means(product(projection.transpose(), patches), kWords, seed, &words);
+  features.projection.assign(projection.data(), projection.data() + projection.size());
+  features.words.assign(words.data(), words.data() + words.size());
+}
+
+MatrixXf describe_batch(const SceneSet& set, std::span<const size_t> batch, const SceneDescriptor& descriptor,
+                        Progress& progress) {
+  const int side = descriptor.features().side;
+  MatrixXf descriptors(descriptor.features().length(), Embedding::kCopies * batch.size());
+  tbb::parallel_for(Index{0}, std::ssize(batch), [&](Index i) {
+    const Image image = load_image(set.pictures[batch[i]].path);
+    descriptors.col(Embedding::kCopies * i) = descriptor.describe(scene_square(image.view(), side).view());
+    cv::Mat mirrored;
+    cv::flip(as_mat(resized(image.view(), 640, 480).view()), mirrored, 1);
+    descriptors.col(Embedding::kCopies * i + 1) = descriptor.describe(scene_square(as_view(mirrored), side).view());
+    progress.advance(1);
+  });
+  return descriptors;
+}
+
+void learn_axes(MatrixXf descriptors, Embedding& embedding) {
+  const Index gist = embedding.features.gist_length();
+  const Index hog = descriptors.rows() - gist;
+  embedding.mean = descriptors.rowwise().mean();
+  descriptors.colwise() -= embedding.mean;
+  const Eigen::VectorXf distances = descriptors.topRows(gist).colwise().norm();
+  // Few pictures say little about how far the next may lie.
+  const float allowance = 1.15F + 20.F / static_cast<float>(distances.size());
+  embedding.gist_radius = allowance * quantile(std::vector(distances.begin(), distances.end()), 0.995);
+
+  // Each kind of feature gets a fixed share of the variance.
+  const float gist_share = hog > 0 ? TUNE(GSHARE, 0.25) : 1;
+  const auto count = static_cast<float>(descriptors.cols());
+  Eigen::VectorXf scales(descriptors.rows());
+  scales.head(gist).fill(std::sqrt(gist_share * count / (descriptors.topRows(gist).squaredNorm() + 1e-6F)));
+  scales.tail(hog).fill(std::sqrt((1 - gist_share) * count / (descriptors.bottomRows(hog).squaredNorm() + 1e-6F)));
+  descriptors.array().colwise() *= scales.array();
+  const MatrixXf axes = principal_axes(descriptors, std::min<int>(hog > 0 ? TUNE(DIMS, 640) : TUNE(GDIMS, 192), static_cast<int>(count)));
+
+  // Whitening half way stops a few strong axes from ruling the regulariser.
+  const Eigen::ArrayXf variances = product(axes.transpose(), descriptors).rowwise().squaredNorm().array() / count;
+  Eigen::ArrayXf gains = (variances + 0.1F * variances.mean() + 1e-9F).pow(-TUNE(WHITE, 0.25));
+  gains /= std::sqrt((gains.square() * variances).sum() + 1e-9F);
+  embedding.axes = scales.asDiagonal() * axes * gains.matrix().asDiagonal();
+}
+
+}  // namespace
+
+Embedding embed(const SceneSet& set, bool with_hog, int gist_blocks, int seed, Progress& progress) {
+  std::vector<size_t> order(set.pictures.size());
+  std::iota(order.begin(), order.end(), 0);
+  Random random{seed};
+  std::shuffle(order.begin(), order.end(), random);
+
+  Embedding embedding;
+  const int side = choose_side(set);
+  embedding.features = {side, std::min(side, SceneFeatures().gist_size), gist_blocks};
+  if (with_hog) learn_words(set, order, seed, embedding.features);
+  const SceneDescriptor descriptor(embedding.features);
+  for (size_t start = 0; start < order.size(); start += kBatch) {
+    const auto batch = std::span(order).subspan(start, std::min(kBatch, order.size() - start));
+    MatrixXf descriptors = describe_batch(set, batch, descriptor, progress);
+    if (start == 0) {
+      learn_axes(descriptors, embedding);
+      embedding.points.resize(embedding.axes.cols(), Embedding::kCopies * std::ssize(order));
+    }
+    descriptors.colwise() -= embedding.mean;
+    const MatrixXf points = product(embedding.axes.transpose(), descriptors);
+    for (Index i = 0; i < std::ssize(batch); ++i) {
+      embedding.points.middleCols(Embedding::kCopies * static_cast<Index>(batch[i]), Embedding::kCopies) =
+          points.middleCols(Embedding::kCopies * i, Embedding::kCopies);
+    }
+  }
+  return embedding;
+}
+
+}  // namespace subcat::train

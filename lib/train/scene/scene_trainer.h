@@ -1,0 +1,20 @@
+#pragma once
+
+#include "scene/scene_set.h"
+#include "scene/selection.h"
+#include "subcat/scene_model.h"
+
+namespace subcat::train {
+
+struct SceneTraining {
+  SceneModel model;
+  std::vector<Trial> trials;  ///< Best first; the model follows the first.
+};
+
+const char* name_of(SceneMethod method);
+
+/// Runs on the threads of the caller's arena; the result does not depend on how many there are.
+/// Throws Error if there are fewer than two labels.
+SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& options, const ProgressCallback& callback = {});
+
+}  // namespace subcat::train

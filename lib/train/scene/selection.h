@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "progress.h"
+#include "scene/methods.h"
+
+namespace subcat::train {
+
+/// What is left open is chosen by validation.
+struct SceneTrainingOptions {
+  bool with_hog = true;
+  int gist_blocks = 4;
+  std::optional<SceneMethod> method;
+  int subcategories = 0;
+  bool from_fine_labels = false;
+  float cost = 0;
+  int seed = 0;
+};
+
+/// A recipe, and how it did on pictures that it was not trained on. Figures are in percent.
+struct Trial {
+  SceneRecipe recipe;
+  float sharpness = 1;
+  float threshold = 0;
+  double mean_average_precision = 0;
+  double mean_accuracy = 0;
+};
+
+/// How many trials a search usually takes, for estimating time.
+inline constexpr int kUsualTrials = 16;
+
+/// The trials made, best first. Subcategories win only if they beat one template.
+std::vector<Trial> search_recipes(const Examples& examples, const SceneTrainingOptions& options,
+                                  const std::function<void()>& after_trial);
+
+}  // namespace subcat::train
