@@ -1,0 +1,31 @@
+gst_base = dependency('gstreamer-base-1.0', include_type: 'system')
+gst_analytics = dependency('gstreamer-analytics-1.0', version: '>= 1.24', required: false, include_type: 'system')
+
+plugin = shared_module('gstsubcat',
+  'calibrate.cpp',
+  'core/analytics.cpp',
+  'core/analyzer.cpp',
+  'core/element.cpp',
+  'core/element_type.cpp',
+  'core/geometry.cpp',
+  'core/publishing.cpp',
+  'core/results.cpp',
+  'count.cpp',
+  'detect.cpp',
+  'hog.cpp',
+  'json.cpp',
+  'overlay.cpp',
+  'plugin.cpp',
+  'redact.cpp',
+  'scene.cpp',
+  'track.cpp',
+  cpp_args: [
+    '-DSUBCAT_VERSION="@0@"'.format(meson.project_version()),
+    '-DHAVE_GST_ANALYTICS=@0@'.format(gst_analytics.found().to_int()),
+    '-DGST_USE_UNSTABLE_API',
+  ],
+  gnu_symbol_visibility: 'hidden',
+  dependencies: [media, gst_base, gst_analytics, dependency('threads')],
+  install: true,
+  install_rpath: library_rpath,
+  install_dir: get_option('libdir') / 'gstreamer-1.0')

@@ -1,0 +1,24 @@
+#include "core/publishing.h"
+#include "core/pyramid_meta.h"
+#include "elements.h"
+
+namespace {
+
+gboolean init_plugin(GstPlugin* plugin) try {
+  using namespace subcat::gst;
+  register_public_meta();
+  PyramidMeta::info();
+  for (const auto describe : {calibrate_class, count_class, detect_class, hog_class, json_class, overlay_class,
+                              redact_class, scene_class, track_class}) {
+    if (!register_element(plugin, describe())) return FALSE;
+  }
+  return TRUE;
+} catch (const std::exception&) {
+  return FALSE;
+}
+
+}  // namespace
+
+#define PACKAGE "subcat"
+GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, subcat, "Object detection and scene classification on a CPU",
+                  init_plugin, SUBCAT_VERSION, "LGPL", PACKAGE, "Unknown package origin")
