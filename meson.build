@@ -2,7 +2,7 @@ project('subcat', 'cpp',
   version: '0.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
-  default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false'])
+  default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false', 'unity_size=100'])
 
 cpp = meson.get_compiler('cpp')
 # Fused multiply-adds would make features differ between CPUs.
@@ -22,11 +22,20 @@ tbb = dependency('tbb', include_type: 'system')
 subdir('lib')
 subdir('media')
 subdir('plugins')
-subdir('lib/train')
-subdir('tools')
+if get_option('tool')
+  subdir('lib/train')
+  subdir('tools')
+endif
+
+install_data('models/person.subcat', 'models/scenes15.subcat', 'models/voc20.subcat', install_dir: model_dir)
 
 devenv = environment()
 devenv.prepend('GST_PLUGIN_PATH', meson.project_build_root() / 'plugins')
 devenv.prepend('SUBCAT_MODEL_PATH', meson.project_source_root() / 'models')
 devenv.prepend('PATH', meson.project_build_root() / 'tools')
 meson.add_devenv(devenv)
+
+if get_option('tests') or get_option('benchmarks')
+  subdir('pipelines')
+  subdir('tests')
+endif

@@ -37,7 +37,8 @@ Detections calibrate(const Model& model, std::span<const Candidate> candidates, 
   }
   sort_by_confidence(result.accepted);
   if (options.max_detections > 0 && std::ssize(result.accepted) > options.max_detections) {
-    result.weak.insert(result.weak.end(), result.accepted.begin() + options.max_detections, result.accepted.end());
+    result.weak.insert(result.weak.end(), result.accepted.begin() + options.max_detections,
+                       result.accepted.end());
     result.accepted.resize(options.max_detections);
   }
   sort_by_confidence(result.weak);

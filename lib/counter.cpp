@@ -53,7 +53,8 @@ bool Counter::follow(const Detection& object, Trail& trail) {
     const Point a = line.shape.points[0];
     const Point b = line.shape.points[1];
     const float side = side_of(a, b, now);
-    const float band = kDeadBand * std::min(object.box.width, object.box.height) * std::hypot(b.x - a.x, b.y - a.y);
+    const float band =
+        kDeadBand * std::min(object.box.width, object.box.height) * std::hypot(b.x - a.x, b.y - a.y);
     // A track that begins inside the band still has a side.
     if (side == 0 || (std::abs(side) <= band && trail.last_clear.contains(i))) continue;
     Point& before = trail.last_clear.emplace(i, now).first->second;
@@ -77,7 +78,8 @@ bool Counter::update(std::span<const Detection> objects, double time) {
     // A prediction may overshoot a line that the object never reaches.
     if (!object.predicted) changed |= follow(object, trail);
   }
-  std::erase_if(trails_, [&](const auto& entry) { return std::abs(time - entry.second.seen) > kTrailSeconds; });
+  std::erase_if(trails_,
+                [&](const auto& entry) { return std::abs(time - entry.second.seen) > kTrailSeconds; });
   for (ZoneCount& zone : counts_.zones) {
     const auto inside = std::count_if(objects.begin(), objects.end(), [&](const Detection& object) {
       return is_inside(anchor_of(object.box), zone.shape.points);

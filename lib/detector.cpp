@@ -41,9 +41,11 @@ struct Detector::State {
     return {mixture, pyramid, min_height, max_height};
   }
 
-  // A change matters to the windows whose object's middle it touches.
+  // A change matters to the windows whose object's middle it touches, unless it is far smaller than the
+  // object.
   static std::vector<Box> areas_to_scan(const Mixture& mixture, int level, const Changes& changes) {
     constexpr float kReach = 0.25F;  // From the centre, in sizes.
+    constexpr float kLeastShare = 0.125F;
     if (!changes) return {kEverywhere};
     float columns = 0;
     float rows = 0;
@@ -51,7 +53,10 @@ struct Detector::State {
       columns = std::max(columns, subcategory.object_columns);
       rows = std::max(rows, subcategory.object_rows);
     }
-    return grow_and_merge(*changes, kReach * columns * cell_pixels(level), kReach * rows * cell_pixels(level));
+    const Box object{0, 0, columns * cell_pixels(level), rows * cell_pixels(level)};
+    std::vector<Box> areas = *changes;
+    std::erase_if(areas, [&](const Box& area) { return area.area() < kLeastShare * object.area(); });
+    return grow_and_merge(std::move(areas), kReach * object.width, kReach * object.height);
   }
 
   void scan(int index, const ScanPlan& plan, const Pyramid& pyramid, int level, const Changes& changes,
@@ -61,13 +66,15 @@ struct Detector::State {
     for (const Box& area : areas_to_scan(mixture, level, changes)) {
       std::erase_if(results, [&](const Found& old) {
         return old.candidate.mixture == index &&
-               corners_centred_in(mixture.subcategories[old.candidate.subcategory], level, area).contains(old.corner);
+               corners_centred_in(mixture.subcategories[old.candidate.subcategory], level, area)
+                   .contains(old.corner);
       });
       plan.scan(level, area, placements);
     }
     for (const Placement& placement : placements) {
-      results.push_back({{index, placement.subcategory, placement.score, predict_box(mixture, pyramid, placement)},
-                         placement.window.corner});
+      results.push_back(
+          {{index, placement.subcategory, placement.score, predict_box(mixture, pyramid, placement)},
+           placement.window.corner});
     }
   }
 };
@@ -107,7 +114,8 @@ std::vector<Candidate> Detector::scan(const Pyramid& pyramid) {
   for (const int index : state.mixtures) {
     levels = levels | plans.emplace_back(state.plan(state.model->mixtures[index], pyramid)).levels();
   }
-  const State::Changes changes = state.options.reuse ? state.change_finder.update(pyramid.luma()) : std::nullopt;
+  const State::Changes changes =
+      state.options.reuse ? state.change_finder.update(pyramid.luma()) : std::nullopt;
   if (!changes) state.found.assign(levels.size(), {});
   // One level is scanned whole on every second frame, which catches changes too faint to be noticed.
   state.frames = changes ? state.frames + 1 : 0;
@@ -118,7 +126,8 @@ std::vector<Candidate> Detector::scan(const Pyramid& pyramid) {
   const auto work = [&](int /*worker*/) {
     for (int i = next++; i < levels.size(); i = next++) {
       for (size_t m = 0; m < plans.size(); ++m) {
-        state.scan(state.mixtures[m], plans[m], pyramid, levels.first + i, i == refreshed ? std::nullopt : changes, state.found[i]);
+        state.scan(state.mixtures[m], plans[m], pyramid, levels.first + i,
+                   i == refreshed ? std::nullopt : changes, state.found[i]);
       }
     }
   };

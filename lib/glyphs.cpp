@@ -22,7 +22,8 @@ Image draw(int columns, int rows, int size, int white, const CellAt& cell_at) {
     std::vector<std::pair<int, int>> stroke;  // An edge runs across its gradient.
     for (int i = 1; i < size - 1; ++i) {
       const float along = static_cast<float>(i) - middle;
-      stroke.emplace_back(std::lround(middle - along * std::sin(angle)), std::lround(middle + along * std::cos(angle)));
+      stroke.emplace_back(std::lround(middle - along * std::sin(angle)),
+                          std::lround(middle + along * std::cos(angle)));
     }
     for (int y = 0; y < rows; ++y) {
       for (int x = 0; x < columns; ++x) {
@@ -41,17 +42,20 @@ Image draw(int columns, int rows, int size, int white, const CellAt& cell_at) {
 
 Image draw_glyphs(const FeatureMap& features, int cell_pixels) {
   constexpr int kStrongEdge = 260;
-  return draw(features.columns(), features.rows(), cell_pixels, kStrongEdge,
-              [&](int x, int y) { return features.at({x, y}); });
+  return draw(features.columns(), features.rows(), cell_pixels, kStrongEdge, [&](int x, int y) {
+    return features.at({x, y});
+  });
 }
 
 Image draw_glyphs(const Filter& filter, int cell_pixels) {
   int strongest = 1;
   for (size_t cell = 0; cell < filter.weights.size(); cell += kChannels) {
-    for (int o = 0; o < kOrientations; ++o) strongest = std::max(strongest, strength(&filter.weights[cell], o));
+    for (int o = 0; o < kOrientations; ++o)
+      strongest = std::max(strongest, strength(&filter.weights[cell], o));
   }
-  return draw(filter.columns, filter.rows, cell_pixels, strongest,
-              [&](int x, int y) { return &filter.weights[static_cast<size_t>(y * filter.columns + x) * kChannels]; });
+  return draw(filter.columns, filter.rows, cell_pixels, strongest, [&](int x, int y) {
+    return &filter.weights[static_cast<size_t>(y * filter.columns + x) * kChannels];
+  });
 }
 
 }  // namespace subcat

@@ -9,7 +9,8 @@
 
 namespace subcat {
 
-// Every cell that is not inside the grid is marked as outside, so a new shape need only mark those it gives up.
+// Every cell that is not inside the grid is marked as outside, so a new shape need only mark those it gives
+// up.
 void FeatureMap::reshape(int columns, int rows) {
   CacheLine outside{};
   outside.bytes[kOutsideChannel] = outside.bytes[kChannels + kOutsideChannel] = kMaxFeature;
@@ -22,7 +23,8 @@ void FeatureMap::reshape(int columns, int rows) {
     lines_.assign(lines_per_row * (row_capacity_ + 2 * kPadding) + kernels::kWindowGroup, outside);
   } else {
     for (int y = 0; y < rows_; ++y) {
-      for (int x = y < rows ? columns : 0; x < columns_; ++x) std::memcpy(at({x, y}), outside.bytes, kChannels);
+      for (int x = y < rows ? columns : 0; x < columns_; ++x)
+        std::memcpy(at({x, y}), outside.bytes, kChannels);
     }
   }
   columns_ = columns;

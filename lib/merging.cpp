@@ -4,13 +4,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "tune.h"
-
 namespace subcat {
 namespace {
 
 // Bounds the quadratic cost on textures that fire everywhere.
 constexpr size_t kMaxCandidates = 20000;
+constexpr float kAgreement = 0.5F;  // The overlap at which a candidate supports another.
 constexpr float kLeastEvidence = 1e-9F;
 
 struct Calibrated {
@@ -27,11 +26,11 @@ Group gather(const Mixture& mixture, std::span<const Calibrated> remaining) {
   Box sum;
   float total = 0;
   for (const Calibrated& member : remaining) {
-    if (overlap(member.box, leader.box) < TUNE(AGREE, 0.5)) continue;
+    if (overlap(member.box, leader.box) < kAgreement) continue;
     best_of[member.subcategory] = std::max(best_of[member.subcategory], member.expected_overlap);
-    const float weight = std::pow(member.expected_overlap / leader.expected_overlap, TUNE(VOTE, 2));
-    sum = {sum.x + weight * member.box.x, sum.y + weight * member.box.y, sum.width + weight * member.box.width,
-           sum.height + weight * member.box.height};
+    const float weight = std::pow(member.expected_overlap / leader.expected_overlap, 2.F);
+    sum = {sum.x + weight * member.box.x, sum.y + weight * member.box.y,
+           sum.width + weight * member.box.width, sum.height + weight * member.box.height};
     total += weight;
   }
   const float support = std::accumulate(best_of.begin(), best_of.end(), 0.F) - leader.expected_overlap;
@@ -55,7 +54,7 @@ std::vector<Group> merge_candidates(const Mixture& mixture, std::span<const Cand
   remaining.resize(std::min(remaining.size(), kMaxCandidates));
 
   // A box that lies inside a better one is a piece of the same object. A higher threshold relaxes both rules.
-  const float inside_threshold = iou_threshold + TUNE(INSIDE, 0.3);
+  const float inside_threshold = iou_threshold + 0.3F;
   const auto covered = [&](const Box& box, const Box& better) {
     return overlap(box, better) > iou_threshold || share_inside(box, better) > inside_threshold;
   };
@@ -68,12 +67,14 @@ std::vector<Group> merge_candidates(const Mixture& mixture, std::span<const Cand
     });
     groups.push_back(group);
   }
-  std::stable_sort(groups.begin(), groups.end(), [](const auto& a, const auto& b) { return a.evidence > b.evidence; });
+  std::stable_sort(groups.begin(), groups.end(),
+                   [](const auto& a, const auto& b) { return a.evidence > b.evidence; });
 
   // Averaging moves boxes, so two groups can end up on one object.
   std::vector<Group> kept;
   for (const Group& group : groups) {
-    if (std::none_of(kept.begin(), kept.end(), [&](const Group& better) { return covered(group.box, better.box); })) {
+    if (std::none_of(kept.begin(), kept.end(),
+                     [&](const Group& better) { return covered(group.box, better.box); })) {
       kept.push_back(group);
     }
   }

@@ -18,7 +18,8 @@ inline void require(bool condition, std::string_view rule) {
 }
 
 template <typename T = float>
-T in_range(const nlohmann::json& value, std::string_view name, double least = -kLargest, double most = kLargest) {
+T in_range(const nlohmann::json& value, std::string_view name, double least = -kLargest,
+           double most = kLargest) {
   const double number = value;
   if (!(number >= least && number <= most)) {
     throw Error(fmt::format("invalid model: {} must be from {} to {}", name, least, most));

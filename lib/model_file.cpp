@@ -22,7 +22,8 @@ json feature_settings() {
 
 json write(const Filter& filter, const std::string& tensor, TensorFile& file) {
   if (filter.empty()) return nullptr;
-  file.tensors[tensor] = {"I8", {filter.rows, filter.columns, kChannels}, {filter.weights.begin(), filter.weights.end()}};
+  file.tensors[tensor] = {
+      "I8", {filter.rows, filter.columns, kChannels}, {filter.weights.begin(), filter.weights.end()}};
   return {{"tensor", tensor}, {"scale", filter.scale}};
 }
 
@@ -37,14 +38,17 @@ json write(const Subcategory& subcategory, const std::string& prefix, TensorFile
   }
   json regressors = json::array();
   for (const BoxRegressor& regressor : subcategory.regressors) {
-    regressors.push_back({{"root", write(regressor.root, fmt::format("{}.box{}", prefix, regressors.size()), file)},
-                          {"part_shifts", regressor.part_shifts},
-                          {"bias", regressor.bias}});
+    regressors.push_back(
+        {{"root", write(regressor.root, fmt::format("{}.box{}", prefix, regressors.size()), file)},
+         {"part_shifts", regressor.part_shifts},
+         {"bias", regressor.bias}});
   }
   json sketch;
   if (const std::vector<int8_t>& weights = subcategory.sketch.weights; !weights.empty()) {
     sketch = {{"tensor", prefix + ".sketch"}, {"threshold", subcategory.sketch.threshold}};
-    file.tensors[prefix + ".sketch"] = {"I8", {subcategory.root.rows, subcategory.root.columns, kSketchChannels}, {weights.begin(), weights.end()}};
+    file.tensors[prefix + ".sketch"] = {"I8",
+                                        {subcategory.root.rows, subcategory.root.columns, kSketchChannels},
+                                        {weights.begin(), weights.end()}};
   }
   return {{"sketch", sketch},
           {"gate", write(subcategory.gate, prefix + ".gate", file)},
@@ -69,8 +73,10 @@ Filter take_filter(const json& entry, TensorFile& file) {
   const auto side_fits = [](int64_t side) { return side >= 1 && side <= 2 * kMaxRootSide; };
   require(side_fits(tensor.shape[0]) && side_fits(tensor.shape[1]) && tensor.shape[2] == kChannels,
           key + " has an unsupported size");
-  Filter filter{static_cast<int>(tensor.shape[1]), static_cast<int>(tensor.shape[0]),
-                number(entry, "scale", 1e-20, 1e3), {tensor.bytes.begin(), tensor.bytes.end()}};
+  Filter filter{static_cast<int>(tensor.shape[1]),
+                static_cast<int>(tensor.shape[0]),
+                number(entry, "scale", 1e-20, 1e3),
+                {tensor.bytes.begin(), tensor.bytes.end()}};
   file.tensors.erase(key);
   return filter;
 }
@@ -93,7 +99,8 @@ Part read_part(const json& entry, const Filter& root, TensorFile& file) {
 
 BoxRegressor read_regressor(const json& entry, const Subcategory& owner, TensorFile& file) {
   BoxRegressor regressor{take_filter(entry.at("root"), file), {}, number(entry, "bias")};
-  require(regressor.root.empty() || has_size(regressor.root, owner.root, 1), "a regressor differs from its root");
+  require(regressor.root.empty() || has_size(regressor.root, owner.root, 1),
+          "a regressor differs from its root");
   for (const json& weight : list(entry, "part_shifts", 0, 2 * owner.parts.size())) {
     regressor.part_shifts.push_back(in_range(weight, "part_shifts"));
   }
@@ -103,7 +110,8 @@ BoxRegressor read_regressor(const json& entry, const Subcategory& owner, TensorF
 Sketch read_sketch(const json& entry, const Filter& root, const TensorFile& file) {
   if (entry.is_null()) return {};
   const Tensor& tensor = file.tensor(entry.at("tensor"), "I8", 3);
-  require(tensor.shape == std::vector<int64_t>{root.rows, root.columns, kSketchChannels}, "a sketch differs from its root");
+  require(tensor.shape == std::vector<int64_t>{root.rows, root.columns, kSketchChannels},
+          "a sketch differs from its root");
   Sketch sketch{{tensor.bytes.begin(), tensor.bytes.end()}, number<int32_t>(entry, "threshold")};
   require(std::all_of(sketch.weights.begin(), sketch.weights.end(),
                       [&](int8_t weight) { return std::abs(weight) <= max_sketch_weight(root.rows); }),
@@ -121,9 +129,11 @@ Subcategory read_subcategory(const json& entry, TensorFile& file) {
   require(has_size(result.gate, root, 1), "a gate differs in size from its root");
   result.fine = take_filter(entry.at("fine"), file);
   require(result.fine.empty() || has_size(result.fine, root, 2), "a fine template is not twice its root");
-  for (const json& part : list(entry, "parts", 0, kMaxParts)) result.parts.push_back(read_part(part, root, file));
+  for (const json& part : list(entry, "parts", 0, kMaxParts))
+    result.parts.push_back(read_part(part, root, file));
   const json& regressors = list(entry, "regressors", result.regressors.size(), result.regressors.size());
-  for (size_t i = 0; i < regressors.size(); ++i) result.regressors[i] = read_regressor(regressors[i], result, file);
+  for (size_t i = 0; i < regressors.size(); ++i)
+    result.regressors[i] = read_regressor(regressors[i], result, file);
   result.sketch = read_sketch(entry.at("sketch"), root, file);
   result.gate_threshold = number(entry, "gate_threshold");
   result.bias = number(entry, "bias");
@@ -131,7 +141,8 @@ Subcategory read_subcategory(const json& entry, TensorFile& file) {
   result.object_rows = number(entry, "object_rows", 0.25, root.rows);
   result.sigmoid = sigmoid(entry.at("sigmoid"));
   result.prototype = take_filter(entry.at("prototype"), file);
-  require(result.prototype.empty() || has_size(result.prototype, root, 1), "a prototype differs from its root");
+  require(result.prototype.empty() || has_size(result.prototype, root, 1),
+          "a prototype differs from its root");
   result.examples = number<int>(entry, "examples", 0);
   return result;
 }
@@ -143,9 +154,11 @@ Mixture read_mixture(const json& entry, TensorFile& file) {
     mixture.subcategories.push_back(read_subcategory(subcategory, file));
   }
   const bool sketched = !entry.at("sketch_channels").empty();
-  for (const json& channel : list(entry, "sketch_channels", sketched ? kSketchChannels : 0, kSketchChannels)) {
+  for (const json& channel :
+       list(entry, "sketch_channels", sketched ? kSketchChannels : 0, kSketchChannels)) {
     mixture.sketch_channels.push_back({take_filter(channel.at("weights"), file), number(channel, "offset")});
-    require(mixture.sketch_channels.back().weights.weights.size() == kChannels, "a sketch channel is not one cell");
+    require(mixture.sketch_channels.back().weights.weights.size() == kChannels,
+            "a sketch channel is not one cell");
   }
   for (const Subcategory& subcategory : mixture.subcategories) {
     require(subcategory.sketch.weights.empty() != sketched, "sketches and their channels must come together");
@@ -168,12 +181,15 @@ std::string encode_model(const Model& model) {
   for (const Mixture& mixture : model.mixtures) {
     json subcategories = json::array();
     for (const Subcategory& subcategory : mixture.subcategories) {
-      subcategories.push_back(write(subcategory, fmt::format("{}.{}", mixtures.size(), subcategories.size()), file));
+      subcategories.push_back(
+          write(subcategory, fmt::format("{}.{}", mixtures.size(), subcategories.size()), file));
     }
     json channels = json::array();
     for (const SketchChannel& channel : mixture.sketch_channels) {
-      channels.push_back({{"weights", write(channel.weights, fmt::format("{}.channel{}", mixtures.size(), channels.size()), file)},
-                          {"offset", channel.offset}});
+      channels.push_back(
+          {{"weights",
+            write(channel.weights, fmt::format("{}.channel{}", mixtures.size(), channels.size()), file)},
+           {"offset", channel.offset}});
     }
     mixtures.push_back({{"label", mixture.label},
                         {"sketch_channels", channels},

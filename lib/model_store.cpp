@@ -17,7 +17,8 @@ fs::path find_model(const std::string& name_or_path) {
   if (given.has_parent_path() || given.has_extension() || fs::is_regular_file(given, ignored)) return given;
 
   const char* extra = g_getenv("SUBCAT_MODEL_PATH");
-  g_auto(GStrv) folders = g_strsplit(fmt::format("{}:{}", extra ? extra : "", SUBCAT_MODEL_DIR).c_str(), ":", 0);
+  g_auto(GStrv) folders =
+      g_strsplit(fmt::format("{}:{}", extra ? extra : "", SUBCAT_MODEL_DIR).c_str(), ":", 0);
   std::set<std::string> names;
   for (char** folder = folders; *folder; ++folder) {
     for (const auto& entry : fs::directory_iterator(*folder, ignored)) {
@@ -27,7 +28,8 @@ fs::path find_model(const std::string& name_or_path) {
     }
   }
   throw Error(given, names.empty() ? "no such file, and no bundled models are installed"
-                                   : fmt::format("no such file or bundled model (bundled: {})", fmt::join(names, ", ")));
+                                   : fmt::format("no such file or bundled model (bundled: {})",
+                                                 fmt::join(names, ", ")));
 }
 
 bool is_scene_model(const std::string& name_or_path) {

@@ -13,7 +13,8 @@
 
 namespace subcat {
 
-/// An existing file is itself. A bare name is looked up in $SUBCAT_MODEL_PATH, then among the installed models.
+/// An existing file is itself. A bare name is looked up in $SUBCAT_MODEL_PATH, then among the installed
+/// models.
 std::filesystem::path find_model(const std::string& name_or_path);
 
 /// Whether the file is a scene model. Throws Error if it is no model at all.
@@ -45,7 +46,8 @@ std::shared_ptr<const M> load_shared(const std::string& name_or_path, M (*decode
 
 /// A file that would not open must not replace one that does.
 template <typename M>
-void save_checked(const std::string& bytes, const std::filesystem::path& path, M (*decode)(std::string_view)) {
+void save_checked(const std::string& bytes, const std::filesystem::path& path,
+                  M (*decode)(std::string_view)) {
   try {
     decode(bytes);
   } catch (const Error& error) {

@@ -7,8 +7,8 @@
 
 namespace subcat {
 
-/// A Kalman filter for a box: its centre moves at a nearly constant velocity, and its size drifts. All noise is
-/// in units of the box's own size, so that near and far objects behave alike.
+/// A Kalman filter for a box: its centre moves at a nearly constant velocity, and its size drifts. All noise
+/// is in units of the box's own size, so that near and far objects behave alike.
 class Motion {
  public:
   explicit Motion(const Box& box) : log_size_(log_size(box)) {
@@ -19,8 +19,8 @@ class Motion {
   Box box_after(double seconds) const {
     const Eigen::RowVector2d center = state_.row(0) + seconds * state_.row(1);
     const Eigen::Array2d size = log_size_.array().exp();
-    return Box::around(static_cast<float>(center.x()), static_cast<float>(center.y()), static_cast<float>(size.x()),
-                       static_cast<float>(size.y()));
+    return Box::around(static_cast<float>(center.x()), static_cast<float>(center.y()),
+                       static_cast<float>(size.x()), static_cast<float>(size.y()));
   }
 
   void predict(double seconds) {

@@ -12,8 +12,7 @@
 namespace subcat {
 namespace {
 
-// With their neighbours, 13 columns fill the widest vector.
-constexpr int kTileColumns = 13;
+constexpr int kTileColumns = 4;
 constexpr int kTileRows = 4;
 
 // Levels below 0 halve the cells in place of doubling the pixels.
@@ -23,7 +22,8 @@ int step_of(int level) { return level < 0 ? level + kLevelsPerOctave : level; }
 double scale_of(int step) {
   static const auto fractions = [] {
     std::array<double, kLevelsPerOctave> values{};
-    for (int i = 0; i < kLevelsPerOctave; ++i) values.at(i) = std::exp2(-static_cast<double>(i) / kLevelsPerOctave);
+    for (int i = 0; i < kLevelsPerOctave; ++i)
+      values.at(i) = std::exp2(-static_cast<double>(i) / kLevelsPerOctave);
     return values;
   }();
   const int fraction = (step % kLevelsPerOctave + kLevelsPerOctave) % kLevelsPerOctave;
@@ -35,12 +35,14 @@ int source_of(int step) { return std::max(step - kLevelsPerOctave, 0); }
 
 int scaled_side(int side, int step) {
   if (step == 0) return side;
-  return std::max(1, static_cast<int>(std::lround(scaled_side(side, source_of(step)) * scale_of(step - source_of(step)))));
+  return std::max(1, static_cast<int>(
+                         std::lround(scaled_side(side, source_of(step)) * scale_of(step - source_of(step)))));
 }
 
 // Takes the unfinished tiles among `tiles` as rectangles, and marks them finished.
 template <typename Compute>
-void claim_tiles(std::vector<bool>& finished, int tiles_across, const CellArea& tiles, const Compute& compute) {
+void claim_tiles(std::vector<uint8_t>& finished, int tiles_across, const CellArea& tiles,
+                 const Compute& compute) {
   const auto is_free = [&](int x, Range rows) {
     for (int y = rows.first; y <= rows.last; ++y) {
       if (finished[y * tiles_across + x]) return false;
@@ -55,7 +57,7 @@ void claim_tiles(std::vector<bool>& finished, int tiles_across, const CellArea& 
       while (run.x.last < tiles.x.last && is_free(run.x.last + 1, run.y)) ++run.x.last;
       compute(run);
       for (int row = run.y.first; row <= run.y.last; ++row) {
-        std::fill_n(finished.begin() + (row * tiles_across + x), run.x.size(), true);
+        std::fill_n(finished.begin() + (row * tiles_across + x), run.x.size(), 1);
       }
     }
   }
@@ -79,7 +81,9 @@ void Pyramid::reset(const FrameView& frame) {
 }
 
 CellArea Pyramid::extent(int index) const {
-  const auto cells = [&](int side) { return cells_along(scaled_side(side, step_of(index)), cell_size_of(index)); };
+  const auto cells = [&](int side) {
+    return cells_along(scaled_side(side, step_of(index)), cell_size_of(index));
+  };
   return CellArea::at({}, cells(width()), cells(height()));
 }
 
@@ -131,8 +135,8 @@ const FeatureMap& Pyramid::level(int index, const CellArea& area) const {
   const CellArea tiles{{wanted.x.first / kTileColumns, wanted.x.last / kTileColumns},
                        {wanted.y.first / kTileRows, wanted.y.last / kTileRows}};
   claim_tiles(level.finished, tiles_across, tiles, [&](const CellArea& run) {
-    compute(index, all & CellArea::at({run.x.first * kTileColumns, run.y.first * kTileRows}, run.x.size() * kTileColumns,
-                                      run.y.size() * kTileRows));
+    compute(index, all & CellArea::at({run.x.first * kTileColumns, run.y.first * kTileRows},
+                                      run.x.size() * kTileColumns, run.y.size() * kTileRows));
   });
   if (wanted.x.size() == all.x.size() && wanted.y.size() == all.y.size()) level.complete = true;
   return level.features;

@@ -21,20 +21,21 @@ double shortest(float value) {
 
 Json encode(const Detection& object) {
   Json entry = {{"label", object.label},
-          {"confidence", shortest(object.confidence)},
-          {"score", shortest(object.score)},
-          {"subcategory", object.subcategory},
-          {"x", std::lround(object.box.x)},
-          {"y", std::lround(object.box.y)},
-          {"width", std::lround(object.box.width)},
-          {"height", std::lround(object.box.height)}};
+                {"confidence", shortest(object.confidence)},
+                {"score", shortest(object.score)},
+                {"subcategory", object.subcategory},
+                {"x", std::lround(object.box.x)},
+                {"y", std::lround(object.box.y)},
+                {"width", std::lround(object.box.width)},
+                {"height", std::lround(object.box.height)}};
   if (object.track != 0) entry["track"] = object.track;
   if (object.predicted) entry["predicted"] = true;
   return entry;
 }
 
 Json encode(const SceneScore& score) {
-  Json entry = {{"label", score.label}, {"confidence", shortest(score.confidence)}, {"subcategory", score.subcategory}};
+  Json entry = {
+      {"label", score.label}, {"confidence", shortest(score.confidence)}, {"subcategory", score.subcategory}};
   if (!score.subcategory_name.empty()) entry["subcategory_name"] = score.subcategory_name;
   return entry;
 }
@@ -63,7 +64,7 @@ std::string to_json(const Record& record) {
     line["scene"] = encode(record.scene->scores);
   }
   if (record.counts) {
-    line["lines"] = line["zones"] = Json::object();
+    for (const char* key : {"lines", "zones"}) line[key] = Json::object();
     for (const auto& [shape, forward, backward] : record.counts->lines) {
       line["lines"][shape.name] = {{"forward", forward}, {"backward", backward}};
     }

@@ -22,7 +22,8 @@ struct Axis {
   int block_of(int i) const { return i * blocks / length; }
   float position_of(int i, bool smooth) const {
     if (!smooth) return static_cast<float>(block_of(i));
-    const float position = (static_cast<float>(i) + 0.5F) * static_cast<float>(blocks) / static_cast<float>(length);
+    const float position =
+        (static_cast<float>(i) + 0.5F) * static_cast<float>(blocks) / static_cast<float>(length);
     return std::clamp(position - 0.5F, 0.F, static_cast<float>(blocks - 1));
   }
 };
@@ -41,7 +42,8 @@ void redact(const Component& component, const Box& area, RedactionMethod method)
   Axis down(area.y, area.bottom(), component.height);
   if (across.length <= 0 || down.length <= 0) return;
   const auto sample = [&](int x, int y) -> uint8_t& {
-    return component.data[(down.first + y) * component.stride + static_cast<ptrdiff_t>(across.first + x) * component.step];
+    return component.data[(down.first + y) * component.stride +
+                          static_cast<ptrdiff_t>(across.first + x) * component.step];
   };
   const int block = std::max(std::min(across.length, down.length) / kBlocksAcross, kLeastBlock);
   for (Axis* axis : {&across, &down}) axis->blocks = std::clamp(axis->length / block, 1, kMostBlocks);
@@ -63,8 +65,10 @@ void redact(const Component& component, const Box& area, RedactionMethod method)
   for (int x = 0; x < across.length; ++x) columns[x] = across.position_of(x, smooth);
   std::vector<float> row(across.blocks);
   for (int y = 0; y < down.length; ++y) {
-    for (int i = 0; i < across.blocks; ++i) row[i] = interpolate(&means[i], across.blocks, down.position_of(y, smooth));
-    for (int x = 0; x < across.length; ++x) sample(x, y) = static_cast<uint8_t>(interpolate(row.data(), 1, columns[x]));
+    for (int i = 0; i < across.blocks; ++i)
+      row[i] = interpolate(&means[i], across.blocks, down.position_of(y, smooth));
+    for (int x = 0; x < across.length; ++x)
+      sample(x, y) = static_cast<uint8_t>(interpolate(row.data(), 1, columns[x]));
   }
 }
 

@@ -5,7 +5,6 @@
 
 #include "kernels/correlate.h"
 #include "kernels/sketch.h"
-#include "tune.h"
 
 namespace subcat {
 namespace {
@@ -17,7 +16,9 @@ struct Passed {
   Cell corner;
   int32_t gate;
 
-  bool operator<(const Passed& other) const { return std::tie(corner.y, corner.x) < std::tie(other.corner.y, other.corner.x); }
+  bool operator<(const Passed& other) const {
+    return std::tie(corner.y, corner.x) < std::tie(other.corner.y, other.corner.x);
+  }
 };
 
 CellArea cells_under(const Subcategory& subcategory, const CellArea& corners) {
@@ -25,16 +26,24 @@ CellArea cells_under(const Subcategory& subcategory, const CellArea& corners) {
           {corners.y.first, corners.y.last + subcategory.root.rows - 1}};
 }
 
+// The kernels read whole groups of cells, which another thread must not be writing.
+const FeatureMap& whole_groups(const Pyramid& pyramid, int level, const CellArea& cells) {
+  return pyramid.level(
+      level, {{cells.x.first, cells.x.last + (-cells.x.size() & (kernels::kWindowGroup - 1))}, cells.y});
+}
+
 int32_t gate_threshold(const Subcategory& subcategory) {
   return static_cast<int32_t>(std::clamp(subcategory.gate_threshold / subcategory.gate.unit(), -2e9F, 2e9F));
 }
 
-void pass_all(const Subcategory& subcategory, const FeatureMap& features, const CellArea& corners, std::vector<Passed>& passed) {
+void pass_all(const Subcategory& subcategory, const FeatureMap& features, const CellArea& corners,
+              std::vector<Passed>& passed) {
   thread_local std::vector<int32_t> gates;
   const int groups = (corners.x.size() + kernels::kWindowGroup - 1) / kernels::kWindowGroup;
   const size_t pitch = static_cast<size_t>(groups) * kernels::kWindowGroup;
   gates.resize(std::max(gates.size(), pitch * corners.y.size()));
-  kernels::correlate(subcategory.gate, features, {corners.x.first, corners.y.first}, groups, corners.y.size(), gates.data());
+  kernels::correlate(subcategory.gate, features, {corners.x.first, corners.y.first}, groups, corners.y.size(),
+                     gates.data());
   const int32_t threshold = gate_threshold(subcategory);
   for (int y = 0; y < corners.y.size(); ++y) {
     const int32_t* row = &gates[y * pitch];
@@ -45,8 +54,8 @@ void pass_all(const Subcategory& subcategory, const FeatureMap& features, const 
 }
 
 // Returns how many windows passed the sketch.
-size_t pass_sketched(const Subcategory& subcategory, const FeatureMap& features, const kernels::SketchMap& map,
-                     const CellArea& corners, std::vector<Passed>& passed) {
+size_t pass_sketched(const Subcategory& subcategory, const FeatureMap& features,
+                     const kernels::SketchMap& map, const CellArea& corners, std::vector<Passed>& passed) {
   thread_local std::vector<Cell> hits;
   hits.clear();
   kernels::find_sketch_hits(subcategory, map, corners, hits);
@@ -71,8 +80,24 @@ int better_neighbours(const Passed& window, const std::vector<Passed>& sorted) {
   return count;
 }
 
+// Adds `area`, and replaces two areas by their hull wherever that is no more work. Each needs a rim of cells.
+void join(std::vector<CellArea>& pieces, CellArea area) {
+  const auto work = [](const CellArea& cells) { return (cells.x.size() + 3) * (cells.y.size() + 3); };
+  for (size_t i = pieces.size(); i-- > 0;) {
+    const CellArea hull{area.x | pieces[i].x, area.y | pieces[i].y};
+    const CellArea shared = area & pieces[i];
+    if (work(hull) >
+        work(area) + work(pieces[i]) - (shared.empty() ? 0 : shared.x.size() * shared.y.size() / 2))
+      continue;
+    area = hull;
+    pieces[i] = pieces.back();
+    pieces.pop_back();
+  }
+  pieces.push_back(area);
+}
+
 // Parts can reach the object from a neighbouring window, so they need only the gate's very peaks.
-int rivals_allowed(const Subcategory& subcategory) { return subcategory.parts.empty() ? TUNE(RIV, 2) : TUNE(PRIV, 0); }
+int rivals_allowed(const Subcategory& subcategory) { return subcategory.parts.empty() ? 2 : 0; }
 
 }  // namespace
 
@@ -104,16 +129,20 @@ std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, Scan
   thread_local kernels::SketchMap map;
   const int band_rows = rows.size() < 2 * kBandRows ? rows.size() : kBandRows;
   for (int y = rows.first; y <= rows.last; y += band_rows) {
-    const auto band_of = [&](const Job& job) { return CellArea{job.searched.x, job.searched.y & Range{y, y + band_rows - 1}}; };
+    const auto band_of = [&](const Job& job) {
+      return CellArea{job.searched.x, job.searched.y & Range{y, y + band_rows - 1}};
+    };
     CellArea cells;
     for (const Job& job : jobs) {
       if (band_of(job).empty()) continue;
       const CellArea under = cells_under(mixture_.subcategories[job.index], band_of(job));
       cells = {cells.x | under.x, cells.y | under.y};
     }
-    // The kernels read whole groups of cells, which another thread must not be writing.
-    const FeatureMap& features = pyramid_.level(level, {{cells.x.first, cells.x.last + kernels::kWindowGroup - 1}, cells.y});
-    if (!mixture_.sketch_channels.empty() && !cells.empty()) kernels::fill_sketch_map(mixture_.sketch_channels, features, cells, map);
+    // Without sketches, each gate starts its groups of windows at a column of its own.
+    if (mixture_.sketch_channels.empty()) cells.x.last += kernels::kWindowGroup - 1;
+    const FeatureMap& features = whole_groups(pyramid_, level, cells);
+    if (!mixture_.sketch_channels.empty() && !cells.empty())
+      kernels::fill_sketch_map(mixture_.sketch_channels, features, cells, map);
     for (Job& job : jobs) {
       const Subcategory& subcategory = mixture_.subcategories[job.index];
       const CellArea band = band_of(job);
@@ -143,15 +172,14 @@ std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, Scan
 
 void ScanPlan::score(const std::vector<Placement>& promising, std::vector<Placement>& found) const {
   if (promising.empty()) return;
-  // Where the windows would cover the fine level many times over, it is cheaper in one piece than in tiles.
-  constexpr int64_t kCrowded = 8;
-  const Subcategory& first = mixture_.subcategories[promising.front().subcategory];
-  const Window& window = promising.front().window;
-  const CellArea cells = pyramid_.extent(window.level);
-  if ((!first.fine.empty() || !first.parts.empty()) &&
-      std::ssize(promising) * first.root.columns * first.root.rows > kCrowded * cells.x.size() * cells.y.size()) {
-    pyramid_.level(window.fine_level());
+  // Windows come in clusters, whose features are cheaper in one piece than sliver by sliver.
+  std::vector<CellArea> pieces;
+  for (const Placement& candidate : promising) {
+    const Subcategory& subcategory = mixture_.subcategories[candidate.subcategory];
+    if (!subcategory.fine.empty() || !subcategory.parts.empty())
+      join(pieces, fine_cells(subcategory, candidate.window));
   }
+  for (const CellArea& piece : pieces) pyramid_.level(promising.front().window.fine_level(), piece);
   for (const Placement& candidate : promising) {
     const Placement placement = place(mixture_, candidate.subcategory, pyramid_, candidate.window);
     if (placement.score > mixture_.score_floor) found.push_back(placement);
@@ -164,14 +192,17 @@ void ScanPlan::scan(int level, const Box& area, std::vector<Placement>& found) c
 
 int32_t sketch_response(const Mixture& mixture, const Pyramid& pyramid, const Placement& placement) {
   const Subcategory& subcategory = mixture.subcategories[placement.subcategory];
-  const CellArea cells = CellArea::at(placement.window.corner, subcategory.root.columns, subcategory.root.rows);
+  const CellArea cells =
+      CellArea::at(placement.window.corner, subcategory.root.columns, subcategory.root.rows);
   thread_local kernels::SketchMap map;
-  kernels::fill_sketch_map(mixture.sketch_channels, root_features(subcategory, pyramid, placement.window), cells, map);
+  kernels::fill_sketch_map(mixture.sketch_channels, whole_groups(pyramid, placement.window.level, cells),
+                           cells, map);
   const int8_t* weight = subcategory.sketch.weights.data();
   int32_t sum = 0;
   for (int y = cells.y.first; y <= cells.y.last; ++y) {
     for (int x = cells.x.first; x <= cells.x.last; ++x) {
-      for (int c = 0; c < kSketchChannels; ++c) sum += *weight++ * static_cast<uint8_t>(map.words[map.index({x, y}, c / 4)] >> (c % 4 * 8));
+      for (int c = 0; c < kSketchChannels; ++c)
+        sum += *weight++ * static_cast<uint8_t>(map.words[map.index({x, y}, c / 4)] >> (c % 4 * 8));
     }
   }
   return sum;

@@ -39,8 +39,7 @@ Box predict_box(const Mixture& mixture, const Pyramid& pyramid, const Placement&
   const Subcategory& model = mixture.subcategories[placement.subcategory];
   const FeatureMap& features = root_features(model, pyramid, placement.window);
   const auto correction = [&](const BoxRegressor& regressor) {
-    float sum =
-        regressor.bias + regressor.root.response(features, placement.window.corner);
+    float sum = regressor.bias + regressor.root.response(features, placement.window.corner);
     for (size_t i = 0; i < regressor.part_shifts.size(); ++i) {
       sum += regressor.part_shifts[i] * static_cast<float>(placement.shifts[i / 2][i % 2]);
     }

@@ -14,7 +14,8 @@ constexpr double kLargestCoordinate = 1e6;
 Shape parse_shape(const std::string& entry) {
   const size_t colon = entry.rfind(':');
   g_autofree char* name = g_strstrip(g_strndup(entry.c_str(), colon == std::string::npos ? 0 : colon));
-  if (*name == '\0' || !g_utf8_validate(name, -1, nullptr)) throw Error("it must start with a name and a colon");
+  if (*name == '\0' || !g_utf8_validate(name, -1, nullptr))
+    throw Error("it must start with a name and a colon");
   g_auto(GStrv) words = g_strsplit(entry.c_str() + colon + 1, ",", 0);
   std::vector<float> numbers;
   for (char** word = words; *word; ++word) {
@@ -39,7 +40,8 @@ std::vector<Shape> parse_shapes(const std::string& text, const char* kind, void 
     try {
       Shape shape = parse_shape(*entry);
       check(shape);
-      if (std::any_of(shapes.begin(), shapes.end(), [&](const Shape& other) { return other.name == shape.name; })) {
+      if (std::any_of(shapes.begin(), shapes.end(),
+                      [&](const Shape& other) { return other.name == shape.name; })) {
         throw Error("its name is used twice");
       }
       shapes.push_back(std::move(shape));

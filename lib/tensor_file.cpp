@@ -39,7 +39,8 @@ Tensor read_tensor(const std::string& name, const json& entry, std::string_view 
   if (tensor.type != "I8" && tensor.type != "F32") throw Error("damaged: unknown type of tensor " + name);
   uint64_t size = tensor.type == "F32" ? sizeof(float) : 1;
   for (const int64_t side : tensor.shape) {
-    if (side < 0 || __builtin_mul_overflow(size, side, &size)) throw Error("damaged: bad shape of tensor " + name);
+    if (side < 0 || __builtin_mul_overflow(size, side, &size))
+      throw Error("damaged: bad shape of tensor " + name);
   }
   const uint64_t begin = entry.at("data_offsets").at(0);
   const uint64_t end = entry.at("data_offsets").at(1);
@@ -55,7 +56,8 @@ TensorFile read_content(const json& header, std::string_view data) {
   }
   const json& metadata = header[kMetadata];
   if (const std::string version = metadata.at("version"); version != kVersion) {
-    throw Error(fmt::format("format version {} is not supported: this release reads version {}", version, kVersion));
+    throw Error(
+        fmt::format("format version {} is not supported: this release reads version {}", version, kVersion));
   }
   TensorFile file{metadata.at("kind"), metadata.at("description"), {}};
   size_t used = 0;
@@ -106,7 +108,8 @@ TensorFile TensorFile::parse(std::string_view bytes, std::string_view wanted_kin
   try {
     TensorFile file = read_content(parse_json(bytes.substr(0, length)), bytes.substr(length));
     if (!wanted_kind.empty() && file.kind != wanted_kind) {
-      throw Error(fmt::format("wrong kind: this is a {} model, and a {} model is needed", file.kind, wanted_kind));
+      throw Error(
+          fmt::format("wrong kind: this is a {} model, and a {} model is needed", file.kind, wanted_kind));
     }
     return file;
   } catch (const json::exception& error) {

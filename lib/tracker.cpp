@@ -31,7 +31,8 @@ struct Tracker::Track {
   double gain(const Detection& detection, bool weak) const {
     if (misses == 0 || detection.label != latest.label) return 0;
     const double distance = motion.distance(detection.box);
-    if (distance < (weak ? kWeakGate : kGate)) return std::max(kMatchGain - distance - motion.vagueness(), 2.0);
+    if (distance < (weak ? kWeakGate : kGate))
+      return std::max(kMatchGain - distance - motion.vagueness(), 2.0);
     // A sudden turn defeats the filter, but leaves the object near where it was.
     const bool near = !weak && misses == 1 && overlap(latest.box, detection.box) > kSureOverlap;
     return near ? 1 : 0;
@@ -53,7 +54,8 @@ void Tracker::match(std::vector<Detection>& detections, double time, bool weak) 
     const Track& track = tracks_[t];
     // Weak evidence alone must not keep a track alive for ever, on a lamp post that someone walked past.
     const bool may_continue = !weak || (track.confirmed() && time - track.seen_accepted <= options_.max_lost);
-    for (Eigen::Index d = 0; d < gains.cols(); ++d) gains(t, d) = may_continue ? track.gain(detections[d], weak) : 0;
+    for (Eigen::Index d = 0; d < gains.cols(); ++d)
+      gains(t, d) = may_continue ? track.gain(detections[d], weak) : 0;
   }
   const std::vector<int> matches = best_assignment(gains);
   for (size_t t = 0; t < tracks_.size(); ++t) {

@@ -37,7 +37,8 @@ Window window_around(const Subcategory& subcategory, int level, const Box& box) 
   const auto corner = [cell = cell_pixels(level)](float center, int cells) {
     return static_cast<int>(std::lround(center / cell - static_cast<float>(cells) / 2));
   };
-  return {level, {corner(box.center_x(), subcategory.root.columns), corner(box.center_y(), subcategory.root.rows)}};
+  return {level,
+          {corner(box.center_x(), subcategory.root.columns), corner(box.center_y(), subcategory.root.rows)}};
 }
 
 int level_for_height(const Subcategory& subcategory, float height) {
@@ -46,8 +47,9 @@ int level_for_height(const Subcategory& subcategory, float height) {
 
 Range levels_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, float min_height,
                      float max_height) {
-  const float largest_cell = kMaxOversize * std::min(static_cast<float>(pyramid.width()) / subcategory.object_columns,
-                                                     static_cast<float>(pyramid.height()) / subcategory.object_rows);
+  const float largest_cell =
+      kMaxOversize * std::min(static_cast<float>(pyramid.width()) / subcategory.object_columns,
+                              static_cast<float>(pyramid.height()) / subcategory.object_rows);
   int last = std::min(static_cast<int>(std::floor(level_for_cell(largest_cell))), Pyramid::kCoarsestLevel);
   if (max_height > 0) last = std::min(last, level_for_height(subcategory, max_height));
   return {std::max(level_for_height(subcategory, std::max(min_height, 1.F)), kFinestRootLevel), last};
@@ -61,20 +63,32 @@ CellArea corners_to_scan(const Subcategory& subcategory, const Pyramid& pyramid,
 
 CellArea corners_centred_in(const Subcategory& subcategory, int level, const Box& area) {
   const auto along = [cell = cell_pixels(level)](float from, float to, int cells) {
-    const auto first_from = [&](float pixel) { return static_cast<int>(std::ceil(pixel / cell - static_cast<float>(cells) / 2)); };
+    const auto first_from = [&](float pixel) {
+      return static_cast<int>(std::ceil(pixel / cell - static_cast<float>(cells) / 2));
+    };
     return Range{first_from(from), first_from(to) - 1};
   };
-  return {along(area.x, area.right(), subcategory.root.columns), along(area.y, area.bottom(), subcategory.root.rows)};
+  return {along(area.x, area.right(), subcategory.root.columns),
+          along(area.y, area.bottom(), subcategory.root.rows)};
 }
 
-const FeatureMap& root_features(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window) {
-  return pyramid.level(window.level, CellArea::at(window.corner, subcategory.root.columns, subcategory.root.rows));
+const FeatureMap& root_features(const Subcategory& subcategory, const Pyramid& pyramid,
+                                const Window& window) {
+  return pyramid.level(window.level,
+                       CellArea::at(window.corner, subcategory.root.columns, subcategory.root.rows));
 }
 
-const FeatureMap& fine_features(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window) {
-  const CellArea under = CellArea::at(window.fine_corner(), 2 * subcategory.root.columns, 2 * subcategory.root.rows);
-  // The kernel scores one more shift than is used.
-  return pyramid.level(window.fine_level(), under.grown(subcategory.parts.empty() ? 0 : kMaxPartShift + 1));
+CellArea fine_cells(const Subcategory& subcategory, const Window& window) {
+  CellArea cells =
+      CellArea::at(window.fine_corner(), 2 * subcategory.root.columns, 2 * subcategory.root.rows);
+  if (subcategory.parts.empty()) return cells;
+  ++cells.x.last;  // The kernel scores one more shift than is used.
+  return cells.grown(kMaxPartShift);
+}
+
+const FeatureMap& fine_features(const Subcategory& subcategory, const Pyramid& pyramid,
+                                const Window& window) {
+  return pyramid.level(window.fine_level(), fine_cells(subcategory, window));
 }
 
 }  // namespace subcat

@@ -32,7 +32,8 @@ Window window_around(const Subcategory& subcategory, int level, const Box& box);
 /// The level at which the subcategory's objects are nearest to `height` pixels tall.
 int level_for_height(const Subcategory& subcategory, float height);
 
-/// The root levels for objects from `min_height` to `max_height` pixels (0: no limit) that the frame can show.
+/// The root levels for objects from `min_height` to `max_height` pixels (0: no limit) that the frame can
+/// show.
 Range levels_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, float min_height,
                      float max_height);
 
@@ -42,7 +43,10 @@ CellArea corners_to_scan(const Subcategory& subcategory, const Pyramid& pyramid,
 /// The corners of the windows that are centred in `area` of the frame. Areas that do not meet share none.
 CellArea corners_centred_in(const Subcategory& subcategory, int level, const Box& area);
 
-/// The pyramid's maps, with the cells under a window computed. The fine ones reach as far as parts can move.
+/// The cells of the fine level that a window needs: as far as its parts can move.
+CellArea fine_cells(const Subcategory& subcategory, const Window& window);
+
+/// The pyramid's maps, with the cells that a window needs computed.
 const FeatureMap& root_features(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window);
 const FeatureMap& fine_features(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window);
 

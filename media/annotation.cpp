@@ -61,7 +61,8 @@ void annotate(Canvas& canvas, const Record& record) {
   canvas.begin(record.width, record.height);
   if (record.objects) {
     // The most confident goes on top.
-    std::for_each(record.objects->rbegin(), record.objects->rend(), [&](const Detection& object) { draw(canvas, object); });
+    std::for_each(record.objects->rbegin(), record.objects->rend(),
+                  [&](const Detection& object) { draw(canvas, object); });
   }
   if (record.counts) draw(canvas, *record.counts);
   if (record.scene) draw(canvas, *record.scene);

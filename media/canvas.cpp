@@ -5,7 +5,9 @@
 namespace subcat::gst {
 namespace {
 
-void set_color(cairo_t* cairo, Color color) { cairo_set_source_rgb(cairo, color.red, color.green, color.blue); }
+void set_color(cairo_t* cairo, Color color) {
+  cairo_set_source_rgb(cairo, color.red, color.green, color.blue);
+}
 
 }  // namespace
 
@@ -37,11 +39,12 @@ void Canvas::paint(const Box& area, const std::function<void(cairo_t*)>& draw) {
   if (width <= 0 || height <= 0) return;
   const BufferPtr pixels(gst_buffer_new_allocate(nullptr, size_t{4} * width * height, nullptr));
   gst_buffer_memset(pixels.get(), 0, 0, gst_buffer_get_size(pixels.get()));
-  gst_buffer_add_video_meta(pixels.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, width,
-                            height);
+  gst_buffer_add_video_meta(pixels.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB,
+                            width, height);
   GstMapInfo map;
   if (!gst_buffer_map(pixels.get(), &map, GST_MAP_READWRITE)) return;
-  cairo_surface_t* surface = cairo_image_surface_create_for_data(map.data, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
+  cairo_surface_t* surface =
+      cairo_image_surface_create_for_data(map.data, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
   cairo_t* cairo = cairo_create(surface);
   cairo_translate(cairo, -visible.x, -visible.y);
   draw(cairo);
@@ -49,9 +52,9 @@ void Canvas::paint(const Box& area, const std::function<void(cairo_t*)>& draw) {
   cairo_surface_destroy(surface);
   gst_buffer_unmap(pixels.get(), &map);
 
-  GstVideoOverlayRectangle* rectangle =
-      gst_video_overlay_rectangle_new_raw(pixels.get(), static_cast<int>(visible.x), static_cast<int>(visible.y), width,
-                                          height, GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA);
+  GstVideoOverlayRectangle* rectangle = gst_video_overlay_rectangle_new_raw(
+      pixels.get(), static_cast<int>(visible.x), static_cast<int>(visible.y), width, height,
+      GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA);
   if (composition_) {
     gst_video_overlay_composition_add_rectangle(composition_.get(), rectangle);
   } else {
@@ -75,20 +78,24 @@ void Canvas::outline(const Box& box, Color color) {
 }
 
 void Canvas::path(const std::vector<Point>& points, bool closed, Color color) {
-  const auto [left, right] = std::minmax_element(points.begin(), points.end(), [](Point a, Point b) { return a.x < b.x; });
-  const auto [top, bottom] = std::minmax_element(points.begin(), points.end(), [](Point a, Point b) { return a.y < b.y; });
-  paint({left->x - pen_, top->y - pen_, right->x - left->x + 2 * pen_, bottom->y - top->y + 2 * pen_}, [&](cairo_t* cairo) {
-    set_color(cairo, color);
-    cairo_set_line_width(cairo, pen_);
-    for (const Point point : points) cairo_line_to(cairo, point.x, point.y);
-    if (closed) cairo_close_path(cairo);
-    cairo_stroke(cairo);
-  });
+  const auto [left, right] =
+      std::minmax_element(points.begin(), points.end(), [](Point a, Point b) { return a.x < b.x; });
+  const auto [top, bottom] =
+      std::minmax_element(points.begin(), points.end(), [](Point a, Point b) { return a.y < b.y; });
+  paint({left->x - pen_, top->y - pen_, right->x - left->x + 2 * pen_, bottom->y - top->y + 2 * pen_},
+        [&](cairo_t* cairo) {
+          set_color(cairo, color);
+          cairo_set_line_width(cairo, pen_);
+          for (const Point point : points) cairo_line_to(cairo, point.x, point.y);
+          if (closed) cairo_close_path(cairo);
+          cairo_stroke(cairo);
+        });
 }
 
 void Canvas::caption(const std::string& text, Point corner, Color color) {
   constexpr size_t kLongestText = 400;
-  g_autofree char* valid = g_utf8_make_valid(text.c_str(), static_cast<gssize>(std::min(text.size(), kLongestText)));
+  g_autofree char* valid =
+      g_utf8_make_valid(text.c_str(), static_cast<gssize>(std::min(text.size(), kLongestText)));
   pango_layout_set_text(layout_.get(), valid, -1);
   int text_width = 0;
   int text_height = 0;

@@ -15,12 +15,15 @@ inline constexpr const char* kVideoCaps = GST_VIDEO_CAPS_MAKE(
 
 struct Unref {
   void operator()(GstBuffer* buffer) const { gst_buffer_unref(buffer); }
-  void operator()(GstVideoOverlayComposition* composition) const { gst_video_overlay_composition_unref(composition); }
+  void operator()(GstVideoOverlayComposition* composition) const {
+    gst_video_overlay_composition_unref(composition);
+  }
   void operator()(gpointer object) const { g_object_unref(object); }
 };
 using BufferPtr = std::unique_ptr<GstBuffer, Unref>;
 
-/// A mapped buffer, with the strides of its own video meta. It holds no reference, so the buffer stays writable.
+/// A mapped buffer, with the strides of its own video meta. It holds no reference, so the buffer stays
+/// writable.
 class MappedFrame {
  public:
   /// Throws Error if the buffer does not hold such a frame.

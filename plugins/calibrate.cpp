@@ -1,4 +1,5 @@
-// gst-launch-1.0 -q filesrc location=in.avi ! decodebin ! subcatdetect raw=true ! subcatcalibrate ! subcatjson ! fakesink
+// gst-launch-1.0 -q filesrc location=in.avi ! decodebin ! subcatdetect raw=true ! subcatcalibrate !
+// subcatjson ! fakesink
 #include <fmt/core.h>
 
 #include "core/merge_properties.h"
@@ -9,18 +10,22 @@ namespace subcat::gst {
 namespace {
 
 constexpr StringProperty kModel{
-    "model", "A recalibrated copy of the detector's model, whose sigmoids to use (empty = the detector's own)"};
+    "model",
+    "A recalibrated copy of the detector's model, whose sigmoids to use (empty = the detector's own)"};
 
-std::shared_ptr<const Model> load_if_named(const std::string& name) { return name.empty() ? nullptr : load_model(name); }
+std::shared_ptr<const Model> load_if_named(const std::string& name) {
+  return name.empty() ? nullptr : load_model(name);
+}
 
 // Sigmoids mean nothing for the scores of other templates.
 bool has_same_templates(const Model& a, const Model& b) {
   return std::equal(a.mixtures.begin(), a.mixtures.end(), b.mixtures.begin(), b.mixtures.end(),
                     [](const Mixture& x, const Mixture& y) {
-                      return x.label == y.label &&
-                             std::equal(x.subcategories.begin(), x.subcategories.end(), y.subcategories.begin(),
-                                        y.subcategories.end(),
-                                        [](const Subcategory& s, const Subcategory& t) { return s.root == t.root; });
+                      return x.label == y.label && std::equal(x.subcategories.begin(), x.subcategories.end(),
+                                                              y.subcategories.begin(), y.subcategories.end(),
+                                                              [](const Subcategory& s, const Subcategory& t) {
+                                                                return s.root == t.root;
+                                                              });
                     });
 }
 
@@ -39,7 +44,8 @@ class Calibrate : public Element {
       if (!analysis.raw) continue;
       any_raw = true;
       any_result |= analysis.timing.has_result();
-      settle(frame, analysis, *sigmoids_for(analysis.model), {get(kThreshold), get(kIouThreshold), get(kMaxDetections)});
+      settle(frame, analysis, *sigmoids_for(analysis.model),
+             {get(kThreshold), get(kIouThreshold), get(kMaxDetections)});
     }
     if (!any_raw) {
       warn("there are no candidates to calibrate: put subcatdetect raw=true upstream");
@@ -58,7 +64,8 @@ class Calibrate : public Element {
     if (own && (fitting_ == std::pair(own, detector) || has_same_templates(*own, *detector))) {
       fitting_ = {own, detector};
     } else if (own) {
-      const std::string problem = fmt::format("{}: its templates are not those of the detector's model", get(kModel));
+      const std::string problem =
+          fmt::format("{}: its templates are not those of the detector's model", get(kModel));
       if (!fitting_.first) throw Error(problem);
       warn(problem);
     } else {
@@ -68,7 +75,8 @@ class Calibrate : public Element {
   }
 
   ModelSlot<Model> model_{load_if_named};
-  std::pair<std::shared_ptr<const Model>, std::shared_ptr<const Model>> fitting_;  // Sigmoids, and whom they fit.
+  std::pair<std::shared_ptr<const Model>, std::shared_ptr<const Model>>
+      fitting_;  // Sigmoids, and whom they fit.
 };
 
 }  // namespace

@@ -6,13 +6,13 @@
 namespace subcat::gst {
 namespace {
 
-constexpr StringProperty kLines{
-    "lines", "Lines to count crossings of, in pixels, as name:x1,y1,x2,y2;... "
-             "Forward is left to right across a line drawn downward"};
+constexpr StringProperty kLines{"lines",
+                                "Lines to count crossings of, in pixels, as name:x1,y1,x2,y2;... "
+                                "Forward is left to right across a line drawn downward"};
 constexpr StringProperty kZones{"zones", "Polygons to count objects in, in pixels, as name:x,y,x,y,x,y;..."};
-constexpr std::array<GEnumValue, 3> kAnchors = {choice(Anchor::kCenter, "center", "The centre of the box"),
-                                                choice(Anchor::kBottom, "bottom", "The middle of its bottom edge"),
-                                                GEnumValue{}};
+constexpr std::array<GEnumValue, 3> kAnchors = {
+    choice(Anchor::kCenter, "center", "The centre of the box"),
+    choice(Anchor::kBottom, "bottom", "The middle of its bottom edge"), GEnumValue{}};
 constexpr EnumProperty<Anchor> kAnchor{"anchor", "The point of a box that is counted", Anchor::kCenter,
                                        "GstSubcatAnchor", kAnchors.data()};
 
@@ -47,7 +47,8 @@ class Count : public Element {
         throw Error("lines need tracked objects: put subcattrack before subcatcount");
       }
       // A frame that says nothing about objects does not say that the zones are empty.
-      if (seen.record.analyzed || (tracked && !seen.boxes_lost)) changed |= counter_.update(*seen.record.objects, frame.time);
+      if (seen.record.analyzed || (tracked && !seen.boxes_lost))
+        changed |= counter_.update(*seen.record.objects, frame.time);
       if (!results.counts) results.counts.emplace();
       const Counts& own = counter_.counts();
       results.counts->lines.insert(results.counts->lines.end(), own.lines.begin(), own.lines.end());

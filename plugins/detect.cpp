@@ -1,4 +1,5 @@
-// gst-launch-1.0 filesrc location=in.avi ! decodebin ! subcatdetect ! subcatoverlay ! videoconvert ! autovideosink
+// gst-launch-1.0 filesrc location=in.avi ! decodebin ! subcatdetect ! subcatoverlay ! videoconvert !
+// autovideosink
 #include "core/analyzer.h"
 #include "core/geometry.h"
 #include "core/merge_properties.h"
@@ -10,12 +11,16 @@
 namespace subcat::gst {
 namespace {
 
-constexpr StringProperty kModel{"model", "The path of a detector model, or the name of a bundled one", "person"};
+constexpr StringProperty kModel{"model", "The path of a detector model, or the name of a bundled one",
+                                "person"};
 constexpr ListProperty kLabels{{"labels", "Comma-separated labels to look for (empty = all of the model's)"}};
 constexpr IntProperty kMinHeight{
-    "min-height", "The smallest object, in pixels (0 = 1/11 of the frame and at least 40, or less if the model says so)", 0};
+    "min-height",
+    "The smallest object, in pixels (0 = 1/11 of the frame and at least 40, or less if the model says so)",
+    0};
 constexpr IntProperty kMaxHeight{"max-height", "The tallest object, in pixels (0 = no limit)", 0};
-constexpr BoolProperty kReuse{"reuse", "For fixed cameras: scan again only where the picture has changed", false};
+constexpr BoolProperty kReuse{"reuse", "For fixed cameras: scan again only where the picture has changed",
+                              false};
 constexpr IntProperty kThreads{"n-threads", "The most threads to use (0 = one for each core)", 0};
 constexpr BoolProperty kRaw{"raw", "Leave calibration and merging to a subcatcalibrate downstream", false};
 
@@ -43,10 +48,11 @@ class Detect : public Analyzer {
 
   bool process(const Frame& frame) override {
     const auto detector = detector_.load();
-    Outcome outcome = analyze(frame, [detector, pyramid = pyramid_of(frame), restart = restart_](const FrameView& pixels) {
-      if (restart->exchange(false)) detector->forget();
-      return Scan{detector->model(), pyramid ? detector->scan(*pyramid) : detector->scan(pixels)};
-    });
+    Outcome outcome =
+        analyze(frame, [detector, pyramid = pyramid_of(frame), restart = restart_](const FrameView& pixels) {
+          if (restart->exchange(false)) detector->forget();
+          return Scan{detector->model(), pyramid ? detector->scan(*pyramid) : detector->scan(pixels)};
+        });
     Analysis analysis{source_, detector->model(), detector->labels(), outcome.timing};
     if (auto* scan = std::any_cast<Scan>(&outcome.result)) {
       analysis.model = scan->model;
@@ -58,7 +64,8 @@ class Detect : public Analyzer {
 
     settle(frame, attached, *attached.model, {get(kThreshold), get(kIouThreshold), get(kMaxDetections)});
     const Record record = publish_summary(frame).record;
-    if (attached.timing.has_result() && get(kPostMessages)) post_record(transform(), "subcat-objects", frame, record);
+    if (attached.timing.has_result() && get(kPostMessages))
+      post_record(transform(), "subcat-objects", frame, record);
     return true;
   }
 

@@ -34,7 +34,9 @@ class PyramidPool : public std::enable_shared_from_this<PyramidPool> {
 
   struct Loan {
     Loan(const Frame& frame, std::shared_ptr<PyramidPool> owner)
-        : pool(std::move(owner)), pixels(share_pixels(frame.buffer)), mapped(pixels.get(), frame.info, GST_MAP_READ) {
+        : pool(std::move(owner)),
+          pixels(share_pixels(frame.buffer)),
+          mapped(pixels.get(), frame.info, GST_MAP_READ) {
       if (const std::lock_guard lock(pool->mutex_); !pool->idle_.empty()) {
         pyramid = std::move(pool->idle_.back());
         pool->idle_.pop_back();
@@ -85,7 +87,8 @@ ElementClass hog_class() {
           "GstSubcatHog",
           "HOG feature pyramid",
           "Filter/Analyzer/Video",
-          "Attaches a pyramid of HOG features that detectors downstream share; each level is computed on first use",
+          "Attaches a pyramid of HOG features that detectors downstream share; each level is computed on "
+          "first use",
           specs(kVisualize),
           create<Hog>};
 }

@@ -11,8 +11,8 @@
 namespace subcat::gst {
 namespace {
 
-constexpr StringProperty kLocation{"location", "The file to write (empty = standard output; use gst-launch-1.0 -q)",
-                                   nullptr, kMutableReady};
+constexpr StringProperty kLocation{
+    "location", "The file to write (empty = standard output; use gst-launch-1.0 -q)", nullptr, kMutableReady};
 
 // Each line goes out in one unbuffered write, so a killed process leaves whole lines.
 class Json : public Element {

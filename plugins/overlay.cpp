@@ -6,7 +6,8 @@
 namespace subcat::gst {
 namespace {
 
-constexpr IntProperty kHold{"hold", "Milliseconds for which boxes stay on frames that were not analysed", 500};
+constexpr IntProperty kHold{"hold", "Milliseconds for which boxes stay on frames that were not analysed",
+                            500};
 
 class Overlay : public Element {
  public:
@@ -41,9 +42,10 @@ class Overlay : public Element {
       if (analysis.tracked) continue;
       if (analysis.timing.has_result()) {
         Held& held = held_[analysis.source] = {frame.time};
-        std::copy_if(current.begin(), current.end(), std::back_inserter(held.objects), [&](const Detection& object) {
-          return std::count(analysis.labels.begin(), analysis.labels.end(), object.label) > 0;
-        });
+        std::copy_if(current.begin(), current.end(), std::back_inserter(held.objects),
+                     [&](const Detection& object) {
+                       return std::count(analysis.labels.begin(), analysis.labels.end(), object.label) > 0;
+                     });
       } else if (const auto held = held_.find(analysis.source); held != held_.end()) {
         objects.insert(objects.end(), held->second.objects.begin(), held->second.objects.end());
       }

@@ -8,8 +8,8 @@ gboolean init_plugin(GstPlugin* plugin) try {
   using namespace subcat::gst;
   register_public_meta();
   PyramidMeta::info();
-  for (const auto describe : {calibrate_class, count_class, detect_class, hog_class, json_class, overlay_class,
-                              redact_class, scene_class, track_class}) {
+  for (const auto describe : {calibrate_class, count_class, detect_class, hog_class, json_class,
+                              overlay_class, redact_class, scene_class, track_class}) {
     if (!register_element(plugin, describe())) return FALSE;
   }
   return TRUE;
@@ -20,5 +20,6 @@ gboolean init_plugin(GstPlugin* plugin) try {
 }  // namespace
 
 #define PACKAGE "subcat"
-GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, subcat, "Object detection and scene classification on a CPU",
-                  init_plugin, SUBCAT_VERSION, "LGPL", PACKAGE, "Unknown package origin")
+GST_PLUGIN_DEFINE(GST_VERSION_MAJOR, GST_VERSION_MINOR, subcat,
+                  "Object detection and scene classification on a CPU", init_plugin, SUBCAT_VERSION, "LGPL",
+                  PACKAGE, "Unknown package origin")

@@ -13,15 +13,19 @@ namespace subcat::gst {
 namespace {
 
 constexpr ListProperty kLabels{{"labels", "Comma-separated labels to redact (empty = all)"}};
-constexpr std::array<GEnumValue, 4> kMethods = {choice(RedactionMethod::kBlur, "blur", "A smooth wash of colour"),
-                                                choice(RedactionMethod::kPixelate, "pixelate", "A few large blocks"),
-                                                choice(RedactionMethod::kFill, "fill", "Black"), GEnumValue{}};
-constexpr EnumProperty<RedactionMethod> kMethod{"method", "How objects are hidden", RedactionMethod::kPixelate,
-                                                "GstSubcatRedactionMethod", kMethods.data()};
+constexpr std::array<GEnumValue, 4> kMethods = {
+    choice(RedactionMethod::kBlur, "blur", "A smooth wash of colour"),
+    choice(RedactionMethod::kPixelate, "pixelate", "A few large blocks"),
+    choice(RedactionMethod::kFill, "fill", "Black"), GEnumValue{}};
+constexpr EnumProperty<RedactionMethod> kMethod{"method", "How objects are hidden",
+                                                RedactionMethod::kPixelate, "GstSubcatRedactionMethod",
+                                                kMethods.data()};
 constexpr DoubleProperty kMargin{"margin", "Added on each side of a box, as a share of its size", 0.2, 0, 10};
 constexpr IntProperty kMaxAge{
-    "max-age", "Milliseconds for which earlier and tracked boxes may stand in for a frame's own result "
-               "(0 = drop frames that have none)", 0};
+    "max-age",
+    "Milliseconds for which earlier and tracked boxes may stand in for a frame's own result "
+    "(0 = drop frames that have none)",
+    0};
 
 constexpr double kWalkingSpeed = 1.5;  // Sizes a second, by which an old box grows.
 
@@ -60,7 +64,8 @@ class Redact : public Element {
       if (!mapping) {
         warn(fmt::format("the whole picture is hidden, because {}", kLostBoxes));
         hide(MappedFrame(frame.buffer, frame.info, GST_MAP_READWRITE).get(),
-             {0, 0, static_cast<float>(kMaxFrameSide), static_cast<float>(kMaxFrameSide)}, RedactionMethod::kFill);
+             {0, 0, static_cast<float>(kMaxFrameSide), static_cast<float>(kMaxFrameSide)},
+             RedactionMethod::kFill);
         return true;
       }
       remember(frame, *analysis, *mapping);
@@ -68,9 +73,10 @@ class Redact : public Element {
     }
     // Equal timestamps do not make equal pictures, so an age of zero is not enough.
     const double max_age = get(kMaxAge) / 1000.0;
-    const bool may_pass = max_age > 0 || std::all_of(analyses.begin(), analyses.end(), [](const Analysis* analysis) {
-      return analysis->timing.result == Timing::Result::kOwn;
-    });
+    const bool may_pass =
+        max_age > 0 || std::all_of(analyses.begin(), analyses.end(), [](const Analysis* analysis) {
+          return analysis->timing.result == Timing::Result::kOwn;
+        });
     if (auto boxes = may_pass ? boxes_at(analyses, frame.time, max_age) : std::nullopt) {
       waiting_.reset();
       boxes->insert(boxes->end(), tracked.begin(), tracked.end());
@@ -101,7 +107,8 @@ class Redact : public Element {
     std::vector<const Analysis*> analyses;
     std::set<std::string> found;
     for (const Analysis& analysis : results_of(frame.buffer).analyses) {
-      if (std::none_of(analysis.labels.begin(), analysis.labels.end(), [&](const auto& l) { return is_wanted(l); })) {
+      if (std::none_of(analysis.labels.begin(), analysis.labels.end(),
+                       [&](const auto& l) { return is_wanted(l); })) {
         continue;
       }
       if (analysis.raw) throw Error("raw candidates cannot be redacted: put subcatcalibrate upstream");
@@ -109,7 +116,8 @@ class Redact : public Element {
       found.insert(analysis.labels.begin(), analysis.labels.end());
     }
     for (const std::string& label : labels_) {
-      if (!found.contains(label)) throw Error(fmt::format("no subcatdetect upstream looks for \"{}\"", label));
+      if (!found.contains(label))
+        throw Error(fmt::format("no subcatdetect upstream looks for \"{}\"", label));
     }
     if (analyses.empty()) throw Error("nothing says what to redact: put subcatdetect upstream");
     return analyses;
@@ -127,7 +135,8 @@ class Redact : public Element {
   }
 
   // What to hide in the picture taken at `time`; nothing if some detector has no result recent enough.
-  std::optional<std::vector<Box>> boxes_at(const std::vector<const Analysis*>& analyses, double time, double max_age) {
+  std::optional<std::vector<Box>> boxes_at(const std::vector<const Analysis*>& analyses, double time,
+                                           double max_age) {
     std::vector<Box> boxes;
     for (const Analysis* analysis : analyses) {
       const auto latest = latest_.find(analysis->source);
@@ -153,8 +162,8 @@ class Redact : public Element {
     return boxes;
   }
 
-  // On a live source that outruns the detector, the frame being analysed waits here. When its result comes, its
-  // picture takes the place of the frame that brought it, whose timestamp is still in time for the sink.
+  // On a live source that outruns the detector, the frame being analysed waits here. When its result comes,
+  // its picture takes the place of the frame that brought it, whose timestamp is still in time for the sink.
   bool release_waiting(const Frame& frame, const std::vector<const Analysis*>& analyses) {
     const auto boxes = boxes_for_waiting();
     std::optional<Waiting> ready = boxes ? std::exchange(waiting_, std::nullopt) : std::nullopt;
@@ -163,9 +172,12 @@ class Redact : public Element {
     };
     if (std::all_of(analyses.begin(), analyses.end(), will_be_known)) {
       waiting_ = Waiting{BufferPtr(gst_buffer_copy_deep(frame.buffer)), frame.info};
-      for (const Analysis* analysis : analyses) waiting_->serials[analysis->source] = analysis->timing.frame_serial;
+      for (const Analysis* analysis : analyses)
+        waiting_->serials[analysis->source] = analysis->timing.frame_serial;
     } else if (analyses.size() > 1 && std::any_of(analyses.begin(), analyses.end(), will_be_known)) {
-      warn("frames are dropped because the detectors analyse different ones: set max-age, or merge the models");
+      warn(
+          "frames are dropped because the detectors analyse different ones: set max-age, or merge the "
+          "models");
     }
     if (!ready || !boxes || ready->info.finfo != frame.info.finfo) return false;
     if (!gst_video_frame_copy(MappedFrame(frame.buffer, frame.info, GST_MAP_WRITE).get(),
@@ -179,12 +191,14 @@ class Redact : public Element {
   void hide_all(const Frame& frame, std::vector<Box> boxes) {
     if (boxes.empty()) return;
     // Large boxes go last, so that a small one's finer blocks never show through.
-    std::stable_sort(boxes.begin(), boxes.end(), [](const Box& a, const Box& b) { return a.area() > b.area(); });
+    std::stable_sort(boxes.begin(), boxes.end(),
+                     [](const Box& a, const Box& b) { return a.area() > b.area(); });
     boxes.erase(std::unique(boxes.begin(), boxes.end()), boxes.end());
     const auto growth = static_cast<float>(1 + 2 * get(kMargin));
     MappedFrame mapped(frame.buffer, frame.info, GST_MAP_READWRITE);
     std::for_each(boxes.rbegin(), boxes.rend(), [&](const Box& box) {
-      hide(mapped.get(), Box::around(box.center_x(), box.center_y(), box.width * growth, box.height * growth), get(kMethod));
+      hide(mapped.get(), Box::around(box.center_x(), box.center_y(), box.width * growth, box.height * growth),
+           get(kMethod));
     });
   }
 

@@ -10,9 +10,11 @@
 namespace subcat::gst {
 namespace {
 
-constexpr StringProperty kModel{"model", "The path of a scene model, or the name of a bundled one", "scenes15"};
+constexpr StringProperty kModel{"model", "The path of a scene model, or the name of a bundled one",
+                                "scenes15"};
 constexpr IntProperty kTopK{"top-k", "How many labels to report (0 = all)", 3};
-constexpr DoubleProperty kSmoothing{"smoothing", "Seconds over which confidences are averaged within a shot (0 = none)",
+constexpr DoubleProperty kSmoothing{"smoothing",
+                                    "Seconds over which confidences are averaged within a shot (0 = none)",
                                     SceneSmoother::kDefaultSeconds, 0, 3600};
 
 class SceneElement : public Analyzer {
@@ -33,8 +35,9 @@ class SceneElement : public Analyzer {
   }
 
   bool process(const Frame& frame) override {
-    const Outcome outcome = analyze(
-        frame, [classifier = classifier_.load()](const FrameView& pixels) { return classifier->read(pixels); });
+    const Outcome outcome = analyze(frame, [classifier = classifier_.load()](const FrameView& pixels) {
+      return classifier->read(pixels);
+    });
     if (const auto* reading = std::any_cast<SceneReading>(&outcome.result)) {
       scene_ = smoother_.update(*reading, frame.time - outcome.timing.age, get(kSmoothing));
       keep_top(scene_, get(kTopK));

@@ -7,7 +7,8 @@
 namespace subcat::gst {
 namespace {
 
-constexpr IntProperty kMaxCoast{"max-coast", "Milliseconds for which a missed object is reported at its predicted place",
+constexpr IntProperty kMaxCoast{"max-coast",
+                                "Milliseconds for which a missed object is reported at its predicted place",
                                 static_cast<int>(1000 * TrackerOptions().max_coast)};
 constexpr IntProperty kMaxLost{"max-lost", "Milliseconds for which a missed object can get its id back",
                                static_cast<int>(1000 * TrackerOptions().max_lost)};
@@ -32,7 +33,8 @@ class Track : public Element {
       tracker.set_options({get(kMaxCoast) / 1000.0, get(kMaxLost) / 1000.0});
       if (analysis.timing.has_result()) tracker.update(analysis.detections, frame.time - analysis.timing.age);
       analysis.tracked = true;
-      publish_objects(frame, analysis, tracker.objects_at(frame.time, mapping->analyzed_width, mapping->analyzed_height));
+      publish_objects(frame, analysis,
+                      tracker.objects_at(frame.time, mapping->analyzed_width, mapping->analyzed_height));
     }
     if (!any) warn("there are no detections to track: put subcatdetect upstream");
     publish_summary(frame);

@@ -9,7 +9,8 @@ namespace subcat::tool {
 int run(const CalibrateCommand& command) {
   require_writable(command.output);
   const auto model = load_model(command.model);
-  train::Dataset dataset = train::load_dataset(command.data.path, train::Split::for_testing(command.data.split));
+  train::Dataset dataset =
+      train::load_dataset(command.data.path, train::Split::for_testing(command.data.split));
   report_problems(dataset.problems);
   train::match_labels(*model, dataset);
   const Model result = train::recalibrate(*model, dataset, show_progress());

@@ -14,13 +14,15 @@ struct LabelSizes {
 
 std::string spread(const std::vector<float>& values) {
   if (values.empty()) return "-";
-  return fmt::format("{:.0f} / {:.0f} / {:.0f}", train::quantile(values, 0), train::quantile(values, 0.5), train::quantile(values, 1));
+  return fmt::format("{:.0f} / {:.0f} / {:.0f}", train::quantile(values, 0), train::quantile(values, 0.5),
+                     train::quantile(values, 1));
 }
 
 }  // namespace
 
 int run(const CheckCommand& command) {
-  const train::Dataset dataset = train::load_dataset(command.data.path, train::Split::for_training(command.data.split));
+  const train::Dataset dataset =
+      train::load_dataset(command.data.path, train::Split::for_training(command.data.split));
   std::map<std::string, LabelSizes> labels;
   size_t boxes = 0;
   int empty = 0;
@@ -37,11 +39,12 @@ int run(const CheckCommand& command) {
       sizes.heights.push_back(object.box.height);
     }
   }
-  fmt::print("{}{}: {} pictures ({} without boxes), {} boxes\n", dataset.format, dataset.split.empty() ? "" : ", split " + dataset.split,
-             dataset.pictures.size(), empty, boxes);
+  fmt::print("{}{}: {} pictures ({} without boxes), {} boxes\n", dataset.format,
+             dataset.split.empty() ? "" : ", split " + dataset.split, dataset.pictures.size(), empty, boxes);
   constexpr const char* kRow = "{:<16} {:>7} {:>10} {:>26} {:>26}\n";
   fmt::print(kRow, "label", "boxes", "difficult", "width min / median / max", "height min / median / max");
-  for (const auto& [label, sizes] : labels) fmt::print(kRow, label, sizes.widths.size(), sizes.ignored, spread(sizes.widths), spread(sizes.heights));
+  for (const auto& [label, sizes] : labels)
+    fmt::print(kRow, label, sizes.widths.size(), sizes.ignored, spread(sizes.widths), spread(sizes.heights));
   fmt::print("{} problem{}\n", dataset.problems.size(), dataset.problems.size() == 1 ? "" : "s");
   for (const train::Problem& problem : dataset.problems) fmt::print("  {}\n", problem.describe());
   return 0;

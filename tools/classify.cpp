@@ -9,7 +9,8 @@ int run(const ClassifyCommand& command) {
     SceneSmoother smoother;
     process_input(input.path, {}, [&](const FrameView& frame, Record& record) {
       constexpr double kUsualFrameRate = 30;
-      record.scene = smoother.update(classifier.read(frame), record.pts.value_or(static_cast<double>(record.frame) / kUsualFrameRate));
+      record.scene = smoother.update(
+          classifier.read(frame), record.pts.value_or(static_cast<double>(record.frame) / kUsualFrameRate));
       keep_top(*record.scene, command.top_k);
     });
   });

@@ -34,7 +34,8 @@ class ProgressLine {
     if (step == step_ && now - shown_ < (terminal_ ? 0.25 : 10)) return;
     step_ = step;
     shown_ = now;
-    const std::string left = done > 0.02 ? ", about " + minutes_and_seconds(now * (1 - done) / done) + " left" : "";
+    const std::string left =
+        done > 0.02 ? ", about " + minutes_and_seconds(now * (1 - done) / done) + " left" : "";
     fmt::print(stderr, "{}{:3.0f}% {:.50} ({} so far{}){}", terminal_ ? kClearLine : "", 100 * done, step,
                minutes_and_seconds(now), left, terminal_ ? "" : "\n");
   }
@@ -55,7 +56,8 @@ bool is_plain(const std::string& text) {
 }  // namespace
 
 void flush_output() {
-  if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw Error(fmt::format("standard output: {}", g_strerror(errno)));
+  if (std::fflush(stdout) != 0 || std::ferror(stdout))
+    throw Error(fmt::format("standard output: {}", g_strerror(errno)));
 }
 
 void print_line(const std::string& line) {
@@ -68,12 +70,15 @@ void report_error(const char* message) noexcept { std::fprintf(stderr, "subcat: 
 void report_problems(const std::vector<train::Problem>& problems, size_t limit) {
   if (problems.empty()) return;
   fmt::print(stderr, "{} problem{} in the data:\n", problems.size(), problems.size() == 1 ? "" : "s");
-  for (size_t i = 0; i < std::min(limit, problems.size()); ++i) fmt::print(stderr, "  {}\n", problems[i].describe());
+  for (size_t i = 0; i < std::min(limit, problems.size()); ++i)
+    fmt::print(stderr, "  {}\n", problems[i].describe());
   if (problems.size() > limit) fmt::print(stderr, "  and {} more\n", problems.size() - limit);
 }
 
 train::ProgressCallback show_progress() {
-  return [line = std::make_shared<ProgressLine>()](double done, const std::string& step) { line->show(done, step); };
+  return [line = std::make_shared<ProgressLine>()](double done, const std::string& step) {
+    line->show(done, step);
+  };
 }
 
 std::string shell_word(const std::string& text) {
@@ -89,15 +94,16 @@ std::string launch_word(const std::string& property, const std::string& value) {
 }
 
 size_t parse_memory(const std::string& text) {
-  constexpr double kLeastMegabytes = 256;
+  constexpr double kLeastMegabytes = 500;
   const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
   const std::string unit = train::folded(train::trimmed(text.substr(digits)));
   const auto number = train::parse_number(text.substr(0, digits));
   const bool mega = unit == "m" || unit == "mb" || unit == "mib";
-  const bool giga = unit == "g" || unit == "gb" || unit == "gib" || (unit.empty() && number && *number < kLeastMegabytes);
+  const bool giga =
+      unit == "g" || unit == "gb" || unit == "gib" || (unit.empty() && number && *number < kLeastMegabytes);
   const double megabytes = number.value_or(0) * (giga ? 1024 : 1);
   if (!(mega || giga) || megabytes < kLeastMegabytes || megabytes > 1e8) {
-    throw Error(fmt::format("--memory {}: give a size of at least 256MB, such as 500MB or 4GB", text));
+    throw Error(fmt::format("--memory {}: give a size of at least 500MB, such as 800MB or 4GB", text));
   }
   return static_cast<size_t>(megabytes * (1 << 20));
 }

@@ -38,8 +38,9 @@ int run(const DetectCommand& command) {
   std::map<Path, Path> outputs = plan_outputs(command, inputs);
   return for_each_input(inputs, [&](const Input& input) {
     detector.forget();
-    process_input(input.path, outputs[input.path],
-                  [&](const FrameView& frame, Record& record) { record.objects = detector.detect(frame, command.merge); });
+    process_input(input.path, outputs[input.path], [&](const FrameView& frame, Record& record) {
+      record.objects = detector.detect(frame, command.merge);
+    });
   });
 }
 

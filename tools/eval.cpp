@@ -23,9 +23,12 @@ Json summarize(const std::vector<train::LabelEvaluation>& results, bool eleven_p
     const train::CurvePoint point = train::point_at(curve, result.threshold);
     all_point_mean += all / static_cast<double>(results.size());
     eleven_point_mean += eleven / static_cast<double>(results.size());
-    labels[result.label] = {{"ap", eleven_point ? eleven : all}, {"ap_all_point", all},
-                            {"ap_11_point", eleven},             {"objects", result.objects},
-                            {"precision", 100 * point.precision}, {"recall", 100 * point.recall}};
+    labels[result.label] = {{"ap", eleven_point ? eleven : all},
+                            {"ap_all_point", all},
+                            {"ap_11_point", eleven},
+                            {"objects", result.objects},
+                            {"precision", 100 * point.precision},
+                            {"recall", 100 * point.recall}};
   }
   return {{"mean_ap", eleven_point ? eleven_point_mean : all_point_mean},
           {"mean_ap_all_point", all_point_mean},
@@ -34,24 +37,30 @@ Json summarize(const std::vector<train::LabelEvaluation>& results, bool eleven_p
 }
 
 void print_detection_table(const Json& summary) {
-  fmt::print("{:<16} {:>8} {:>6} {:>12} {:>10} {:>7}\n", "label", "objects", "AP", "11-point AP", "precision", "recall");
+  fmt::print("{:<16} {:>8} {:>6} {:>12} {:>10} {:>7}\n", "label", "objects", "AP", "11-point AP", "precision",
+             "recall");
   for (const auto& [label, row] : summary["labels"].items()) {
-    fmt::print("{:<16} {:>8} {:>6.1f} {:>12.1f} {:>9.1f}% {:>6.1f}%\n", label, row["objects"].get<int>(), row["ap_all_point"].get<double>(),
-               row["ap_11_point"].get<double>(), row["precision"].get<double>(), row["recall"].get<double>());
+    fmt::print("{:<16} {:>8} {:>6.1f} {:>12.1f} {:>9.1f}% {:>6.1f}%\n", label, row["objects"].get<int>(),
+               row["ap_all_point"].get<double>(), row["ap_11_point"].get<double>(),
+               row["precision"].get<double>(), row["recall"].get<double>());
   }
-  fmt::print("{:<25} {:>6.1f} {:>12.1f}\n", "mean", summary["mean_ap_all_point"].get<double>(), summary["mean_ap_11_point"].get<double>());
+  fmt::print("{:<25} {:>6.1f} {:>12.1f}\n", "mean", summary["mean_ap_all_point"].get<double>(),
+             summary["mean_ap_11_point"].get<double>());
 }
 
 void eval_detector(const EvalCommand& command) {
   const auto model = load_model(command.model);
-  train::Dataset dataset = train::load_dataset(command.data.path, train::Split::for_testing(command.data.split));
+  train::Dataset dataset =
+      train::load_dataset(command.data.path, train::Split::for_testing(command.data.split));
   report_problems(dataset.problems);
-  if (!dataset.split.empty()) fmt::print(stderr, "Split {}: {} pictures\n", dataset.split, dataset.pictures.size());
+  if (!dataset.split.empty())
+    fmt::print(stderr, "Split {}: {} pictures\n", dataset.split, dataset.pictures.size());
   train::match_labels(*model, dataset);
   const auto results = train::evaluate(model, dataset, command.scan, show_progress());
   const Json summary = summarize(results, command.eleven_point);
   command.json ? print_line(dump_json(summary)) : print_detection_table(summary);
-  if (!command.html.empty()) write_file_atomically(command.html, evaluation_page(command.model, dataset, results));
+  if (!command.html.empty())
+    write_file_atomically(command.html, evaluation_page(command.model, dataset, results));
 }
 
 void print_scene_table(const train::SceneSet& set, const train::SceneEvaluation& result) {
@@ -59,10 +68,13 @@ void print_scene_table(const train::SceneSet& set, const train::SceneEvaluation&
   for (size_t column = 0; column < set.labels.size(); ++column) fmt::print("{:>5}", column + 1);
   for (size_t i = 0; i < result.labels.size(); ++i) {
     const int label = result.labels[i];
-    fmt::print("\n{:>3} {:<20} {:>6.1f} {:>8.1f}% ", label + 1, set.labels[label], result.average_precisions[i], result.accuracies[i]);
-    for (const int count : result.confusion.row(label)) fmt::print("{:>5}", count == 0 ? "." : std::to_string(count));
+    fmt::print("\n{:>3} {:<20} {:>6.1f} {:>8.1f}% ", label + 1, set.labels[label],
+               result.average_precisions[i], result.accuracies[i]);
+    for (const int count : result.confusion.row(label))
+      fmt::print("{:>5}", count == 0 ? "." : std::to_string(count));
   }
-  fmt::print("\n{:>3} {:<20} {:>6.1f} {:>8.1f}%\n", "", "mean", result.mean_average_precision(), result.mean_accuracy());
+  fmt::print("\n{:>3} {:<20} {:>6.1f} {:>8.1f}%\n", "", "mean", result.mean_average_precision(),
+             result.mean_accuracy());
 }
 
 Json summarize(const train::SceneSet& set, const train::SceneEvaluation& result) {
@@ -79,13 +91,15 @@ Json summarize(const train::SceneSet& set, const train::SceneEvaluation& result)
 
 void eval_scenes(const EvalCommand& command) {
   const auto model = load_scene_model(command.model);
-  train::SceneSet set = train::load_scene_set(command.data.path, train::Split::for_testing(command.data.split), command.data.groups);
+  train::SceneSet set = train::load_scene_set(
+      command.data.path, train::Split::for_testing(command.data.split), command.data.groups);
   train::match_labels(*model, set);
   report_problems(set.problems);
   const auto readings = train::read_scenes(model, set, show_progress());
   const train::SceneEvaluation result = train::evaluate_scenes(readings, set);
   command.json ? print_line(dump_json(summarize(set, result))) : print_scene_table(set, result);
-  if (!command.html.empty()) write_file_atomically(command.html, evaluation_page(command.model, set, readings));
+  if (!command.html.empty())
+    write_file_atomically(command.html, evaluation_page(command.model, set, readings));
 }
 
 }  // namespace

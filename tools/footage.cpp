@@ -39,7 +39,8 @@ Path Footage::add(const Path& video) {
     if (index % step == 0) {
       Image scratch;
       const gst::MappedFrame mapped(frame.buffer, frame.info, GST_MAP_READ);
-      if (!cv::imwrite(file(index), train::as_mat(luma(mapped.view(), scratch)))) throw Error(file(index), "cannot be written");
+      if (!cv::imwrite(file(index), train::as_mat(luma(mapped.view(), scratch))))
+        throw Error(file(index), "cannot be written");
     }
     ++index;
   });

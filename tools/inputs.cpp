@@ -33,7 +33,8 @@ void draw(gst::Canvas& canvas, const Record& record, GstBuffer* buffer, const Gs
 }
 
 void process_picture(const Path& path, const Path& output, const Analyze& analyze) {
-  if (!output.empty() && !cv::haveImageWriter(output)) throw Error(output, "a picture's name must end in .jpg, .png or the like");
+  if (!output.empty() && !cv::haveImageWriter(output))
+    throw Error(output, "a picture's name must end in .jpg, .png or the like");
   const Record record = analyze_and_print(path, {train::load_image(path).view()}, {.pts = 0}, analyze);
   if (output.empty()) return;
   cv::Mat pixels;
@@ -41,7 +42,8 @@ void process_picture(const Path& path, const Path& output, const Analyze& analyz
   start_gstreamer();
   GstVideoInfo info;
   gst_video_info_set_format(&info, GST_VIDEO_FORMAT_BGRx, pixels.cols, pixels.rows);
-  const gst::BufferPtr buffer(gst_buffer_new_wrapped_full({}, pixels.data, info.size, 0, info.size, nullptr, nullptr));
+  const gst::BufferPtr buffer(
+      gst_buffer_new_wrapped_full({}, pixels.data, info.size, 0, info.size, nullptr, nullptr));
   gst::Canvas canvas;
   draw(canvas, record, buffer.get(), info);
   cv::cvtColor(pixels, pixels, output.extension() == ".pgm" ? cv::COLOR_BGRA2GRAY : cv::COLOR_BGRA2BGR);
@@ -58,7 +60,8 @@ void process_video(const Path& path, const Path& output, const Analyze& analyze)
     if (!output.empty() && !writer) writer.emplace(output);
     Record record{.frame = index++};
     if (GST_BUFFER_PTS_IS_VALID(frame.buffer)) record.pts = gst::to_seconds(GST_BUFFER_PTS(frame.buffer));
-    record = analyze_and_print(path, gst::MappedFrame(frame.buffer, frame.info, GST_MAP_READ).view(), record, analyze);
+    record = analyze_and_print(path, gst::MappedFrame(frame.buffer, frame.info, GST_MAP_READ).view(), record,
+                               analyze);
     if (!writer) return;
     gst::BufferPtr copy(gst_buffer_copy_deep(frame.buffer));
     draw(canvas, record, copy.get(), frame.info);
@@ -70,7 +73,7 @@ void process_video(const Path& path, const Path& output, const Analyze& analyze)
 }  // namespace
 
 bool is_video_file(const Path& path) {
-  static const std::set<std::string> extensions = {".avi",  ".flv", ".m4v", ".mkv", ".mov",  ".mp4", ".mpeg",
+  static const std::set<std::string> extensions = {".avi", ".flv", ".m4v", ".mkv", ".mov",  ".mp4", ".mpeg",
                                                    ".mpg", ".mts", ".ogv", ".ts",  ".webm", ".wmv", ".y4m"};
   return extensions.contains(train::folded(path.extension().string()));
 }
@@ -84,7 +87,8 @@ std::vector<Input> list_inputs(const Paths& paths) {
     }
     const size_t before = inputs.size();
     for (const Path& file : train::files_below(path)) {
-      if (train::is_image_file(file) || is_video_file(file)) inputs.push_back({file, file.lexically_relative(path)});
+      if (train::is_image_file(file) || is_video_file(file))
+        inputs.push_back({file, file.lexically_relative(path)});
     }
     if (inputs.size() == before) throw Error(path, "holds no pictures or videos");
   }

@@ -20,7 +20,8 @@ std::vector<Input> list_inputs(const Paths& paths);
 /// Fills in the results of a record whose other members are set.
 using Analyze = std::function<void(const FrameView&, Record&)>;
 
-/// Prints a record for each frame of a picture or video and, if `output` is set, writes an annotated copy there.
+/// Prints a record for each frame of a picture or video and, if `output` is set, writes an annotated copy
+/// there.
 void process_input(const Path& path, const Path& output, const Analyze& analyze);
 
 /// Runs `work` on each input. One that fails is reported, and the rest go on. Returns the exit status.

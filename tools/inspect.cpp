@@ -9,13 +9,15 @@ namespace subcat::tool {
 namespace {
 
 void print_mixture(const Mixture& mixture) {
-  fmt::print("\n{}: {} subcategories, threshold {:.2f}\n  training: {}\n", mixture.label, mixture.subcategories.size(),
-             mixture.threshold, mixture.training);
-  fmt::print("  {:>3}  {:<8} {:<16} {:>8} {:>10} {:>10}\n", "#", "root", "second level", "examples", "sigmoid A", "sigmoid B");
+  fmt::print("\n{}: {} subcategories, threshold {:.2f}\n  training: {}\n", mixture.label,
+             mixture.subcategories.size(), mixture.threshold, mixture.training);
+  fmt::print("  {:>3}  {:<8} {:<16} {:>8} {:>10} {:>10}\n", "#", "root", "second level", "examples",
+             "sigmoid A", "sigmoid B");
   int index = 0;
   for (const Subcategory& s : mixture.subcategories) {
-    fmt::print("  {:>3}  {:<8} {:<16} {:>8} {:>10.2f} {:>10.2f}\n", index++, fmt::format("{}x{}", s.root.columns, s.root.rows),
-               describe_second_level(s), s.examples, s.sigmoid.a, s.sigmoid.b);
+    fmt::print("  {:>3}  {:<8} {:<16} {:>8} {:>10.2f} {:>10.2f}\n", index++,
+               fmt::format("{}x{}", s.root.columns, s.root.rows), describe_second_level(s), s.examples,
+               s.sigmoid.a, s.sigmoid.b);
   }
 }
 
@@ -39,20 +41,24 @@ std::string inspect_detector(const InspectCommand& command) {
 std::string inspect_scenes(const InspectCommand& command) {
   const auto model = load_scene_model(command.model);
   const SceneFeatures& features = model->features;
-  fmt::print("{}: a scene classifier with {} labels\nfeatures: {} at {} pixels, {} numbers\nunknown below confidence {:.2f}\ntraining: {}\n",
-             find_model(command.model).string(), model->labels.size(), features.words.empty() ? "gist" : "gist+hog",
-             features.side, features.length(), model->threshold, model->training);
+  fmt::print(
+      "{}: a scene classifier with {} labels\nfeatures: {} at {} pixels, {} numbers\nunknown below "
+      "confidence {:.2f}\ntraining: {}\n",
+      find_model(command.model).string(), model->labels.size(), features.words.empty() ? "gist" : "gist+hog",
+      features.side, features.length(), model->threshold, model->training);
   for (const SceneLabel& label : model->labels) {
     fmt::print("\n{}\n", label.name);
     int index = 0;
     for (const SceneSubcategory& s : label.subcategories) {
-      fmt::print("  {:>3}  {:>6} pictures  {}\n", index++, s.examples, s.name.empty() ? "" : label.name + " / " + s.name);
+      fmt::print("  {:>3}  {:>6} pictures  {}\n", index++, s.examples,
+                 s.name.empty() ? "" : label.name + " / " + s.name);
     }
   }
   if (command.html.empty()) return {};
   train::SceneSet set;
   if (!command.data.path.empty()) {
-    set = train::load_scene_set(command.data.path, train::Split::for_training(command.data.split), command.data.groups);
+    set = train::load_scene_set(command.data.path, train::Split::for_training(command.data.split),
+                                command.data.groups);
     train::match_labels(*model, set);
     report_problems(set.problems);
   }
@@ -63,7 +69,8 @@ std::string inspect_scenes(const InspectCommand& command) {
 
 int run(const InspectCommand& command) {
   if (!command.html.empty()) require_writable(command.html);
-  const std::string page = is_scene_model(command.model) ? inspect_scenes(command) : inspect_detector(command);
+  const std::string page =
+      is_scene_model(command.model) ? inspect_scenes(command) : inspect_detector(command);
   if (!command.html.empty()) write_file_atomically(command.html, page);
   return 0;
 }

@@ -33,7 +33,8 @@ class CommandLine {
   int execute(int argc, char** argv) {
     if (argc == 1) return app_.exit(CLI::CallForHelp()) + 1;
     CLI11_PARSE(app_, argc, argv);
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads_ > 0 ? threads_ : kMostThreads);
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                    threads_ > 0 ? threads_ : kMostThreads);
     const int status = chosen_();
     flush_output();
     return status;
@@ -47,20 +48,22 @@ class CommandLine {
     auto command = std::make_shared<Command>();
     CLI::App* app = app_.add_subcommand(name, description);
     app->callback([this, command] { chosen_ = [command] { return run(*command); }; });
-    app->add_option("--threads", threads_, "The most threads to use; 0 for one a core")->check(CLI::Range(0, kMostThreads));
+    app->add_option("--threads", threads_, "The most threads to use; 0 for one a core")
+        ->check(CLI::Range(0, kMostThreads));
     return {app, command.get()};
   }
 
   template <typename T, typename Target>
-  static void add_choice(CLI::App* app, const char* name, Target& target, const std::map<std::string, T>& choices,
-                         const char* description) {
+  static void add_choice(CLI::App* app, const char* name, Target& target,
+                         const std::map<std::string, T>& choices, const char* description) {
     const auto set = [&target, choices](const std::string& choice) { target = choices.at(choice); };
     app->add_option_function<std::string>(name, set, description)->check(CLI::IsMember(choices));
   }
 
   // One value each time, so that the positional arguments after it stay their own.
   template <typename T>
-  static CLI::Option* add_repeated(CLI::App* app, const char* name, std::vector<T>& values, const char* description) {
+  static CLI::Option* add_repeated(CLI::App* app, const char* name, std::vector<T>& values,
+                                   const char* description) {
     return app->add_option(name, values, description)->allow_extra_args(false)->default_str("");
   }
 
@@ -72,29 +75,38 @@ class CommandLine {
 
   static void add_scan(CLI::App* app, ScanOptions& scan) {
     add_repeated(app, "--label", scan.labels, "Only this label; may be repeated");
-    app->add_option("--min-height", scan.min_height, "The smallest object, in pixels; 0 for about 1/11 of the frame")
+    app->add_option("--min-height", scan.min_height,
+                    "The smallest object, in pixels; 0 for about 1/11 of the frame")
         ->check(CLI::Range(0, kMost));
-    app->add_option("--max-height", scan.max_height, "The tallest object, in pixels; 0 for no limit")->check(CLI::Range(0, kMost));
+    app->add_option("--max-height", scan.max_height, "The tallest object, in pixels; 0 for no limit")
+        ->check(CLI::Range(0, kMost));
   }
 
-  static void add_output(CLI::App* app, Path& output) { app->add_option("-o,--output", output, "The model to write")->required(); }
+  static void add_output(CLI::App* app, Path& output) {
+    app->add_option("-o,--output", output, "The model to write")->required();
+  }
 
   void add_detect() {
-    const auto [app, c] = add<DetectCommand>("detect", "Find objects, and print a line of JSON for each frame");
+    const auto [app, c] =
+        add<DetectCommand>("detect", "Find objects, and print a line of JSON for each frame");
     app->add_option("input", c->inputs, "Pictures, folders and videos")->required()->default_str("");
     app->add_option("--model", c->model, "A file, or the name of a bundled model");
     add_scan(app, c->scan);
-    app->add_option("--threshold", c->merge.threshold, "The least confidence; -1 for the model's own")->check(CLI::Range(-1.0, 1.0));
-    app->add_option("--iou-threshold", c->merge.iou_threshold, "Of two boxes that overlap more, the weaker goes")
+    app->add_option("--threshold", c->merge.threshold, "The least confidence; -1 for the model's own")
+        ->check(CLI::Range(-1.0, 1.0));
+    app->add_option("--iou-threshold", c->merge.iou_threshold,
+                    "Of two boxes that overlap more, the weaker goes")
         ->check(CLI::Range(0.0, 1.0));
     app->add_option("--max-detections", c->merge.max_detections, "The most objects a frame; 0 for no limit")
         ->check(CLI::Range(0, kMost));
-    app->add_flag("--reuse", c->scan.reuse, "For fixed cameras: scan again only where the picture has changed");
+    app->add_flag("--reuse", c->scan.reuse,
+                  "For fixed cameras: scan again only where the picture has changed");
     app->add_option("-o,--output", c->output, "An annotated copy: a file for one input, else a folder");
   }
 
   void add_classify() {
-    const auto [app, c] = add<ClassifyCommand>("classify", "Label scenes, and print a line of JSON for each frame");
+    const auto [app, c] =
+        add<ClassifyCommand>("classify", "Label scenes, and print a line of JSON for each frame");
     app->add_option("input", c->inputs, "Pictures, folders and videos")->required()->default_str("");
     app->add_option("--model", c->model, "A file, or the name of a bundled model");
     app->add_option("--top-k", c->top_k, "How many labels to print; 0 for all")->check(CLI::Range(0, kMost));
@@ -103,10 +115,12 @@ class CommandLine {
   void add_train() {
     const auto [app, c] = add<TrainCommand>("train", "Train a detector");
     train::TrainingOptions& o = c->options;
-    app->add_option("dataset", c->datasets, "VOC, COCO, YOLO or imglab data: files or folders")->default_str("");
+    app->add_option("dataset", c->datasets, "VOC, COCO, YOLO or imglab data: files or folders")
+        ->default_str("");
     add_output(app, c->output);
     add_repeated(app, "--positives", c->positives, "A data set to use only the boxes of");
-    add_repeated(app, "--negatives", c->negatives, "A data set, folder of pictures or video to use only the backgrounds of");
+    add_repeated(app, "--negatives", c->negatives,
+                 "A data set, folder of pictures or video to use only the backgrounds of");
     app->add_option("--split", c->split, "The split to use; by default train");
     add_repeated(app, "--label", o.labels, "Only this label; may be repeated");
     app->add_option("-k,--subcategories", o.subcategories, "K; 0 to choose by the number of boxes, up to 15")
@@ -118,12 +132,16 @@ class CommandLine {
         app, "--init", o.initialization,
         {{"appearance", train::Initialization::kAppearance}, {"aspect", train::Initialization::kAspectRatio}},
         "How subcategories start; by default by appearance");
-    app->add_flag_callback("--no-calibration", [&o] { o.calibrate = false; }, "One sigmoid for all subcategories");
-    app->add_option("--cells", o.cells, "The most root cells that an object covers; fewer are faster")->check(CLI::Range(9, 200));
-    app->add_option("-C,--cost", o.cost, "The SVM's C; 0 to choose by the amount of data")->check(CLI::Range(0.0, 100.0));
+    app->add_flag_callback(
+        "--no-calibration", [&o] { o.calibrate = false; }, "One sigmoid for all subcategories");
+    app->add_option("--cells", o.cells, "The most root cells that an object covers; fewer are faster")
+        ->check(CLI::Range(9, 200));
+    app->add_option("-C,--cost", o.cost, "The SVM's C, for each negative window")
+        ->check(CLI::Range(1e-6, 100.0));
     app->add_option("--seed", o.seed, "The same seed gives the same file")->check(CLI::Range(0, INT_MAX));
     const auto set_memory = [&o](const std::string& text) { o.memory_bytes = parse_memory(text); };
-    app->add_option_function<std::string>("--memory", set_memory, "The most memory to use, as 500MB or 4GB")->default_str("2GB");
+    app->add_option_function<std::string>("--memory", set_memory, "The most memory to use, as 800MB or 4GB")
+        ->default_str("2GB");
     app->add_option("--from", c->from, "Adapt this model to the --negatives, in place of training anew");
   }
 
@@ -132,9 +150,12 @@ class CommandLine {
     train::SceneTrainingOptions& o = c->options;
     add_data(app, c->data, "FOLDER/<label>/[<fine label>/]picture", true)->required();
     add_output(app, c->output);
-    app->add_option("-k,--subcategories", o.subcategories, "K; 0 to choose by validation")->check(CLI::Range(0, kMaxSubcategories));
-    add_choice<bool>(app, "--features", o.with_hog, {{"gist", false}, {"gist+hog", true}}, "By default gist+hog");
-    app->add_option("--blocks", o.gist_blocks, "GIST's grid is this many blocks a side")->check(CLI::Range(1, 16));
+    app->add_option("-k,--subcategories", o.subcategories, "K; 0 to choose by validation")
+        ->check(CLI::Range(0, kMaxSubcategories));
+    add_choice<bool>(app, "--features", o.with_hog, {{"gist", false}, {"gist+hog", true}},
+                     "By default gist+hog");
+    app->add_option("--blocks", o.gist_blocks, "GIST's grid is this many blocks a side")
+        ->check(CLI::Range(1, 16));
     add_choice<train::SceneMethod>(app, "--method", o.method,
                                    {{"softmax", train::SceneMethod::kSoftmax},
                                     {"svm", train::SceneMethod::kSvm},
@@ -147,7 +168,8 @@ class CommandLine {
   }
 
   void add_calibrate() {
-    const auto [app, c] = add<CalibrateCommand>("calibrate", "Refit a detector's sigmoids and threshold on other data");
+    const auto [app, c] =
+        add<CalibrateCommand>("calibrate", "Refit a detector's sigmoids and threshold on other data");
     app->add_option("--model", c->model, "A file, or the name of a bundled model")->required();
     add_data(app, c->data, "Labelled pictures that the model was not trained on", false)->required();
     add_output(app, c->output);
@@ -156,7 +178,9 @@ class CommandLine {
   void add_eval() {
     const auto [app, c] = add<EvalCommand>("eval", "Measure a model on labelled pictures");
     app->add_option("--model", c->model, "A file, or the name of a bundled model")->required();
-    add_data(app, c->data, "A data set, or for scenes a folder of labels; by default its val or test split", true)->required();
+    add_data(app, c->data, "A data set, or for scenes a folder of labels; by default its val or test split",
+             true)
+        ->required();
     add_scan(app, c->scan);
     app->add_flag("--voc07", c->eleven_point, "Report VOC 2007's 11-point AP as ap and mean_ap");
     app->add_flag("--json", c->json, "Print one JSON object");

@@ -12,7 +12,8 @@ int run(const MergeCommand& command) {
     const auto model = load_model(name);
     for (const Mixture& mixture : model->mixtures) {
       if (!origin.emplace(mixture.label, name).second) {
-        throw Error(name, fmt::format("the label \"{}\" is also in {}", mixture.label, origin[mixture.label]));
+        throw Error(name,
+                    fmt::format("the label \"{}\" is also in {}", mixture.label, origin[mixture.label]));
       }
       merged.mixtures.push_back(mixture);
     }

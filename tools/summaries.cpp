@@ -8,7 +8,8 @@
 namespace subcat::tool {
 
 void print_held_out(const Model& model) {
-  fmt::print("{:<16} {:>3} {:>12} {:>10} {:>10} {:>7}\n", "label", "K", "held-out AP", "threshold", "precision", "recall");
+  fmt::print("{:<16} {:>3} {:>12} {:>10} {:>10} {:>7}\n", "label", "K", "held-out AP", "threshold",
+             "precision", "recall");
   for (const Mixture& mixture : model.mixtures) {
     fmt::print("{:<16} {:>3} ", mixture.label, mixture.subcategories.size());
     if (const auto result = train::recorded_held_out(mixture)) {
@@ -23,8 +24,10 @@ void print_held_out(const Model& model) {
 void print_how_to_run(const char* element, const Path& model) {
   // A bare name would be taken for a bundled model's once the file has moved.
   const std::string path = model.has_extension() || model.has_parent_path() ? model : "." / model;
-  fmt::print("Wrote {}. Try it on a camera:\n  gst-launch-1.0 v4l2src ! videoconvert ! {} {} ! subcatoverlay ! videoconvert ! autovideosink\n",
-             model.string(), element, launch_word("model", path));
+  fmt::print(
+      "Wrote {}. Try it on a camera:\n  gst-launch-1.0 v4l2src ! videoconvert ! {} {} ! subcatoverlay ! "
+      "videoconvert ! autovideosink\n",
+      model.string(), element, launch_word("model", path));
 }
 
 }  // namespace subcat::tool

@@ -26,7 +26,8 @@ void add_negatives(Dataset& all, const Path& path, const train::Split& split, Fo
     if (is_video_file(file)) all.append(train::load_backgrounds(footage.add(file), {}));
   }
   const bool any_video = std::any_of(files.begin(), files.end(), is_video_file);
-  if (!any_video || std::any_of(files.begin(), files.end(), train::is_image_file)) all.append(train::load_backgrounds(path, split));
+  if (!any_video || std::any_of(files.begin(), files.end(), train::is_image_file))
+    all.append(train::load_backgrounds(path, split));
 }
 
 Dataset gather(const TrainCommand& command, Footage& footage) {
@@ -52,7 +53,8 @@ int run_adaptation(const TrainCommand& command) {
   Footage footage;
   Dataset backgrounds = gather(command, footage);
   train::match_labels(*model, backgrounds);
-  const Model adapted = train::adapt(*model, backgrounds, command.options.labels, command.options.memory_bytes, show_progress());
+  const Model adapted = train::adapt(*model, backgrounds, command.options.labels,
+                                     command.options.memory_bytes, show_progress());
   save_model(adapted, command.output);
   fmt::print("Adapted to {} pictures.\n", backgrounds.pictures.size());
   print_how_to_run("subcatdetect", command.output);
@@ -88,8 +90,10 @@ int run(const TrainCommand& command) {
   train::Checkpoints::remove(options.checkpoint_folder);
   if (!useless.empty()) {
     flush_output();
-    report_error(fmt::format("the model finds nothing of {} in pictures that it was not trained on{}. Check the boxes, or add more",
-                             fmt::join(useless, ", "), all_useless ? ", so " + command.output.string() + " was not written" : "")
+    report_error(fmt::format("the model finds nothing of {} in pictures that it was not trained on{}. Check "
+                             "the boxes, or add more pictures",
+                             fmt::join(useless, ", "),
+                             all_useless ? ", so " + command.output.string() + " was not written" : "")
                      .c_str());
   }
   if (!all_useless) print_how_to_run("subcatdetect", command.output);

@@ -22,9 +22,10 @@ std::string writer_description(const fs::path& path) {
       {".mp4", "avenc_mpeg4 pass=quant quantizer=3 ! mp4mux"},
       {".webm", "vp8enc deadline=1 cpu-used=8 target-bitrate=4000000 ! webmmux"}};
   const auto encoder = encoders.find(train::folded(path.extension().string()));
-  if (encoder == encoders.end()) throw Error(path, "a video's name must end in .avi, .mkv, .mov, .mp4 or .webm");
-  return "appsrc name=source format=time ! videoconvert ! videoscale ! video/x-raw,format=I420 ! " + encoder->second +
-         " ! filesink name=file";
+  if (encoder == encoders.end())
+    throw Error(path, "a video's name must end in .avi, .mkv, .mov, .mp4 or .webm");
+  return "appsrc name=source format=time ! videoconvert ! videoscale ! video/x-raw,format=I420 ! " +
+         encoder->second + " ! filesink name=file";
 }
 
 }  // namespace
@@ -65,12 +66,13 @@ bool Pipeline::check(GstClockTime timeout) {
   g_autoptr(GError) error = nullptr;
   gst_message_parse_error(message, &error, nullptr);
   const bool undecodable = error->domain == GST_STREAM_ERROR || error->domain == GST_CORE_ERROR;
-  throw Error(file_, (undecodable ? "not a video that GStreamer can handle: " : "") + std::string(error->message));
+  throw Error(file_,
+              (undecodable ? "not a video that GStreamer can handle: " : "") + std::string(error->message));
 }
 
 void read_video(const fs::path& path, const std::function<void(const VideoFrame&)>& visit) {
-  Pipeline pipeline(std::string("filesrc name=file ! decodebin caps=video/x-raw expose-all-streams=false ! videoconvert ! ") +
-                        gst::kVideoCaps + " ! appsink name=sink sync=false max-buffers=4",
+  Pipeline pipeline(std::string("filesrc name=file ! decodebin ! videoconvert ! ") + gst::kVideoCaps +
+                        " ! appsink name=sink sync=false max-buffers=4",
                     path);
   GstAppSink* sink = GST_APP_SINK(pipeline.element("sink"));
   pipeline.play();
@@ -82,7 +84,8 @@ void read_video(const fs::path& path, const std::function<void(const VideoFrame&
       continue;
     }
     GstVideoInfo info;
-    if (!gst_video_info_from_caps(&info, gst_sample_get_caps(sample))) throw Error(path, "has frames of an unknown format");
+    if (!gst_video_info_from_caps(&info, gst_sample_get_caps(sample)))
+      throw Error(path, "has frames of an unknown format");
     visit({gst_sample_get_buffer(sample), info});
     any = true;
   }
@@ -90,7 +93,9 @@ void read_video(const fs::path& path, const std::function<void(const VideoFrame&
   if (!any) throw Error(path, "has no video frames");
 }
 
-VideoWriter::VideoWriter(const fs::path& path) : pipeline_(writer_description(path), path) { pipeline_.play(); }
+VideoWriter::VideoWriter(const fs::path& path) : pipeline_(writer_description(path), path) {
+  pipeline_.play();
+}
 
 void VideoWriter::write(gst::BufferPtr buffer, const GstVideoInfo& info) {
   constexpr guint64 kMostQueued = 4;

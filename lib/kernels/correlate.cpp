@@ -17,10 +17,13 @@ namespace subcat::kernels::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3_DL
 
-HWY_INLINE __m256i load_cell(const void* cell) { return _mm256_loadu_si256(static_cast<const __m256i*>(cell)); }
+HWY_INLINE __m256i load_cell(const void* cell) {
+  return _mm256_loadu_si256(static_cast<const __m256i*>(cell));
+}
 
 HWY_INLINE __m256i accumulate(__m256i sum, __m256i features, __m256i weights) {
-  return _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_maddubs_epi16(features, weights), _mm256_set1_epi16(1)));
+  return _mm256_add_epi32(sum,
+                          _mm256_madd_epi16(_mm256_maddubs_epi16(features, weights), _mm256_set1_epi16(1)));
 }
 
 int32_t dot_window(const Filter& filter, const uint8_t* window, ptrdiff_t stride) {
@@ -102,10 +105,12 @@ void score_group(const Filter& filter, const uint8_t* window, ptrdiff_t stride, 
   const auto add_row = [&](int y, int first, int last) __attribute__((always_inline)) {
     for (int x = 0; x < length; x += kChannels) {
       __m512i features[kPairs];
-      for (int i = 0; i < kPairs; ++i) features[i] = _mm512_loadu_si512(window + y * stride + x + i * 2 * kChannels);
+      for (int i = 0; i < kPairs; ++i)
+        features[i] = _mm512_loadu_si512(window + y * stride + x + i * 2 * kChannels);
 #pragma GCC unroll 4
       for (int r = first; r <= last; ++r) {
-        const __m512i cell = _mm512_maskz_broadcast_i64x4(0xFF, load_cell(&filter.weights[(y - r) * length + x]));
+        const __m512i cell =
+            _mm512_maskz_broadcast_i64x4(0xFF, load_cell(&filter.weights[(y - r) * length + x]));
         for (int i = 0; i < kPairs; ++i) sums[r][i] = _mm512_dpbusd_epi32(sums[r][i], features[i], cell);
       }
     }
@@ -124,7 +129,8 @@ void score_group(const Filter& filter, const uint8_t* window, ptrdiff_t stride, 
 constexpr int kMaxRowsAtOnce = 1;
 
 template <int Rows>
-void score_group(const Filter& filter, const uint8_t* window, ptrdiff_t stride, int32_t* results, int /*pitch*/) {
+void score_group(const Filter& filter, const uint8_t* window, ptrdiff_t stride, int32_t* results,
+                 int /*pitch*/) {
   const int8_t* weights = filter.weights.data();
   __m256i sums[kWindowGroup] = {};
   for (int y = 0; y < filter.rows; ++y, window += stride) {
@@ -135,10 +141,12 @@ void score_group(const Filter& filter, const uint8_t* window, ptrdiff_t stride, 
       }
     }
   }
-  const __m256i low = _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));
-  const __m256i high = _mm256_hadd_epi32(_mm256_hadd_epi32(sums[4], sums[5]), _mm256_hadd_epi32(sums[6], sums[7]));
-  const __m256i totals =
-      _mm256_add_epi32(_mm256_permute2x128_si256(low, high, 0x20), _mm256_permute2x128_si256(low, high, 0x31));
+  const __m256i low =
+      _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));
+  const __m256i high =
+      _mm256_hadd_epi32(_mm256_hadd_epi32(sums[4], sums[5]), _mm256_hadd_epi32(sums[6], sums[7]));
+  const __m256i totals = _mm256_add_epi32(_mm256_permute2x128_si256(low, high, 0x20),
+                                          _mm256_permute2x128_si256(low, high, 0x31));
   _mm256_storeu_si256(reinterpret_cast<__m256i*>(results), totals);
 }
 
@@ -147,9 +155,11 @@ void score_group(const Filter& filter, const uint8_t* window, ptrdiff_t stride, 
 constexpr int kMaxRowsAtOnce = 1;
 
 template <int Rows>
-void score_group(const Filter& filter, const uint8_t* window, ptrdiff_t stride, int32_t* results, int /*pitch*/) {
+void score_group(const Filter& filter, const uint8_t* window, ptrdiff_t stride, int32_t* results,
+                 int /*pitch*/) {
 #if HWY_TARGET == HWY_NEON && defined(__aarch64__)
-  (has_neon_dot() ? dot_windows<true, kWindowGroup> : dot_windows<false, kWindowGroup>)(filter, window, stride, results);
+  (has_neon_dot() ? dot_windows<true, kWindowGroup> : dot_windows<false, kWindowGroup>)(filter, window,
+                                                                                        stride, results);
 #else
   for (int i = 0; i < kWindowGroup; ++i) results[i] = dot_window(filter, window + i * kChannels, stride);
 #endif
@@ -161,7 +171,8 @@ template <int Rows>
 void score_rows(const Filter& filter, const uint8_t* window, ptrdiff_t stride, int groups, int rows,
                 int32_t* results) {
   const int pitch = groups * kWindowGroup;
-  for (; rows >= Rows && filter.rows >= Rows - 1; rows -= Rows, window += Rows * stride, results += Rows * pitch) {
+  for (; rows >= Rows && filter.rows >= Rows - 1;
+       rows -= Rows, window += Rows * stride, results += Rows * pitch) {
     for (int x = 0; x < pitch; x += kWindowGroup) {
       score_group<Rows>(filter, window + x * kChannels, stride, results + x, pitch);
     }

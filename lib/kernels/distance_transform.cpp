@@ -1,4 +1,5 @@
-// The cost is separable, so one pass finds the best row for every column at once, and a second the best column.
+// The cost is separable, so one pass finds the best row for every column at once, and a second the best
+// column.
 #include "kernels/distance_transform.h"
 
 #include <limits>

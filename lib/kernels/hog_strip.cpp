@@ -125,8 +125,9 @@ class Strip {
       // One pixel from each block in turn, so that no addition waits for the one before.
       for (int phase_x = 0; phase_x < CellSize; ++phase_x) {
         const float right = (static_cast<float>(phase_x) + 0.5F) / CellSize;
-        HWY_ALIGN const float weights[kCorners] = {(1 - down) * (1 - right) / kArea, (1 - down) * right / kArea,
-                                                   down * (1 - right) / kArea, down * right / kArea};
+        HWY_ALIGN const float weights[kCorners] = {(1 - down) * (1 - right) / kArea,
+                                                   (1 - down) * right / kArea, down * (1 - right) / kArea,
+                                                   down * right / kArea};
         for (size_t corner = 0; corner < kCorners; corner += Lanes(d)) {
           const auto weight = Load(d, weights + corner);
           const int end = pixels_;
@@ -184,8 +185,8 @@ class Strip {
   void compute_norms(const float* upper, const float* lower, float* norms) const {
     const Floats d;
     for (int x = 0; x < blocks_; x += static_cast<int>(Lanes(d))) {
-      const auto sum =
-          Add(Add(Load(d, upper + x), LoadU(d, upper + x + 1)), Add(Load(d, lower + x), LoadU(d, lower + x + 1)));
+      const auto sum = Add(Add(Load(d, upper + x), LoadU(d, upper + x + 1)),
+                           Add(Load(d, lower + x), LoadU(d, lower + x + 1)));
       Store(Div(Set(d, kFeatureScale / 2), Sqrt(Add(sum, Set(d, kEnergyFloor)))), d, norms + x);
     }
   }

@@ -14,7 +14,8 @@ inline constexpr float kEnergyGain = 0.2357F;  // 1 / sqrt(18)
 /// A cell depends on pixels up to this many cells beyond it.
 inline constexpr int kHogReach = 2;
 
-/// Fills `area` of `features`, which has the image's shape, strip by strip. Reads only pixels inside the image.
+/// Fills `area` of `features`, which has the image's shape, strip by strip. Reads only pixels inside the
+/// image.
 void fill_hog(const ImageView& image, int cell_size, const CellArea& area, FeatureMap& features);
 
 }  // namespace subcat::kernels

@@ -18,7 +18,8 @@ constexpr ptrdiff_t kWidth = 2 * kLanes;
 constexpr ptrdiff_t kHeight = 6;
 constexpr ptrdiff_t kDepth = 256;
 
-void pack(const MatrixView& b, ptrdiff_t first_row, ptrdiff_t depth, ptrdiff_t column, float* HWY_RESTRICT panel) {
+void pack(const MatrixView& b, ptrdiff_t first_row, ptrdiff_t depth, ptrdiff_t column,
+          float* HWY_RESTRICT panel) {
   const ptrdiff_t width = std::min(kWidth, b.columns - column);
   for (ptrdiff_t k = 0; k < depth; ++k, panel += kWidth) {
     const float* row = b.data + (first_row + k) * b.row_step + column * b.column_step;
@@ -58,7 +59,8 @@ HWY_INLINE void multiply_tile(const MatrixView& a, ptrdiff_t row, ptrdiff_t firs
 HWY_INLINE void put_row(const float* HWY_RESTRICT sums, ptrdiff_t width, bool add, float* HWY_RESTRICT out) {
   const Floats d;
   ptrdiff_t x = 0;
-  for (; x + kLanes <= width; x += kLanes) StoreU(Add(Load(d, sums + x), add ? LoadU(d, out + x) : Zero(d)), d, out + x);
+  for (; x + kLanes <= width; x += kLanes)
+    StoreU(Add(Load(d, sums + x), add ? LoadU(d, out + x) : Zero(d)), d, out + x);
   for (; x < width; ++x) out[x] = sums[x] + (add ? out[x] : 0);
 }
 
@@ -72,7 +74,8 @@ void product_of(const MatrixView& a, const MatrixView& b, float* result, ptrdiff
       for (ptrdiff_t row = 0; row < a.rows; row += kHeight) {
         multiply_tile(a, row, k, depth, panel, tile);
         for (ptrdiff_t y = 0; y < std::min(kHeight, a.rows - row); ++y) {
-          put_row(tile + y * kWidth, std::min(kWidth, b.columns - column), k > 0, result + (row + y) * result_step + column);
+          put_row(tile + y * kWidth, std::min(kWidth, b.columns - column), k > 0,
+                  result + (row + y) * result_step + column);
         }
       }
     }

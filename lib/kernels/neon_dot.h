@@ -18,7 +18,9 @@ inline bool has_neon_dot() {
 template <bool HasDot>
 inline int32x4_t add_dot(int32x4_t sums, int8x16_t features, int8x16_t weights) {
   if constexpr (HasDot) {
-    asm(".arch armv8.2-a+crypto+dotprod\n sdot %0.4s, %1.16b, %2.16b" : "+w"(sums) : "w"(features), "w"(weights));
+    asm(".arch armv8.2-a+crypto+dotprod\n sdot %0.4s, %1.16b, %2.16b"
+        : "+w"(sums)
+        : "w"(features), "w"(weights));
     return sums;
   }
   const int16x8_t low = vmull_s8(vget_low_s8(features), vget_low_s8(weights));

@@ -67,7 +67,9 @@ void blend_columns(const uint8_t* HWY_RESTRICT row, const ColumnGroup* HWY_RESTR
   const hn::Full128<uint8_t> bytes;
   const hn::Full128<int16_t> words;
   const hn::Rebind<uint8_t, decltype(words)> narrow;
-  const auto load = [&](const uint16_t* lanes) { return BitCast(words, LoadU(hn::Full128<uint16_t>(), lanes)); };
+  const auto load = [&](const uint16_t* lanes) {
+    return BitCast(words, LoadU(hn::Full128<uint16_t>(), lanes));
+  };
   for (const ColumnGroup* next = groups; x + kGroup <= width; x += kGroup) {
     const ColumnGroup& group = *next++;
     const auto source = LoadU(bytes, row + group.start);
@@ -80,12 +82,13 @@ void blend_columns(const uint8_t* HWY_RESTRICT row, const ColumnGroup* HWY_RESTR
   for (; x < width; ++x) {
     const ColumnGroup& group = groups[x / kGroup];
     const int lane = x % kGroup;
-    out[x] = blend(row[group.start + (group.first[lane] & 0xFF)], row[group.start + (group.second[lane] & 0xFF)],
-                   group.weight[lane]);
+    out[x] = blend(row[group.start + (group.first[lane] & 0xFF)],
+                   row[group.start + (group.second[lane] & 0xFF)], group.weight[lane]);
   }
 }
 
-void resample_area(const ImageView& source, double step_x, double step_y, Range columns, Range rows, Image& result) {
+void resample_area(const ImageView& source, double step_x, double step_y, Range columns, Range rows,
+                   Image& result) {
   thread_local std::vector<ColumnGroup> groups;
   thread_local std::vector<uint8_t> row;
   const int left = tap_for(columns.first, step_x, source.width).first;
@@ -116,7 +119,8 @@ namespace subcat::kernels {
 
 HWY_EXPORT(resample_area);
 
-void resample_into(const ImageView& source, double step_x, double step_y, Range columns, Range rows, Image& result) {
+void resample_into(const ImageView& source, double step_x, double step_y, Range columns, Range rows,
+                   Image& result) {
   HWY_DYNAMIC_DISPATCH(resample_area)(source, step_x, step_y, columns, rows, result);
 }
 

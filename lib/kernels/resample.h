@@ -9,6 +9,7 @@ namespace subcat::kernels {
 void resample_into(const ImageView& source, double step_x, double step_y, Image& result);
 
 /// The same for some columns and rows only.
-void resample_into(const ImageView& source, double step_x, double step_y, Range columns, Range rows, Image& result);
+void resample_into(const ImageView& source, double step_x, double step_y, Range columns, Range rows,
+                   Image& result);
 
 }  // namespace subcat::kernels

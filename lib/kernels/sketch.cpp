@@ -47,7 +47,8 @@ HWY_INLINE IntVector widen(IntVector sums) { return {_mm_madd_epi16(sums.raw, _m
 constexpr int kRows = 8;
 template <bool HasDot>
 HWY_INLINE IntVector add(IntVector sums, IntVector cells, IntVector weights) {
-  return IntVector(add_dot<HasDot>(sums.raw, vreinterpretq_s8_s32(cells.raw), vreinterpretq_s8_s32(weights.raw)));
+  return IntVector(
+      add_dot<HasDot>(sums.raw, vreinterpretq_s8_s32(cells.raw), vreinterpretq_s8_s32(weights.raw)));
 }
 HWY_INLINE IntVector widen(IntVector sums) { return sums; }
 #else
@@ -63,10 +64,11 @@ HWY_INLINE IntVector add(IntVector sums, IntVector cells, IntVector weights) {
 HWY_INLINE IntVector widen(IntVector sums) { return sums; }
 #endif
 
-// Walks down one column of the sketch with kRows rows of cells in registers, so each step loads only one more.
+// Walks down one column of the sketch with kRows rows of cells in registers, so each step loads only one
+// more.
 template <bool HasDot>
-HWY_INLINE void add_column(const int32_t* cells, ptrdiff_t row_step, const int8_t* weights, const Filter& shape,
-                           IntVector (&totals)[kRows]) {
+HWY_INLINE void add_column(const int32_t* cells, ptrdiff_t row_step, const int8_t* weights,
+                           const Filter& shape, IntVector (&totals)[kRows]) {
   const Ints d;
   IntVector sums[kRows];
   IntVector rows[kRows];
@@ -92,11 +94,13 @@ void scan_block(const Subcategory& subcategory, const SketchMap& map, Cell corne
   for (int x = 0; x < subcategory.root.columns; ++x) {
     for (int plane = 0; plane < SketchMap::kPlanes; ++plane) {
       add_column<HasDot>(words + map.index({corner.x + x, corner.y}, plane), SketchMap::kPlanes * map.pitch,
-                         &subcategory.sketch.weights[x * kSketchChannels + 4 * plane], subcategory.root, totals);
+                         &subcategory.sketch.weights[x * kSketchChannels + 4 * plane], subcategory.root,
+                         totals);
     }
   }
   uint8_t masks[kRows][8] = {};
-  for (int r = 0; r < kRows; ++r) StoreMaskBits(d, Gt(totals[r], Set(d, subcategory.sketch.threshold)), masks[r]);
+  for (int r = 0; r < kRows; ++r)
+    StoreMaskBits(d, Gt(totals[r], Set(d, subcategory.sketch.threshold)), masks[r]);
   for (int r = 0; r < kRows; ++r) {
     for (unsigned bits = masks[r][0] | masks[r][1] << 8U; bits != 0; bits &= bits - 1) {
       const Cell hit{corner.x + __builtin_ctz(bits), corner.y + r};
@@ -105,7 +109,8 @@ void scan_block(const Subcategory& subcategory, const SketchMap& map, Cell corne
   }
 }
 
-void scan_sketch(const Subcategory& subcategory, const SketchMap& map, const CellArea& corners, std::vector<Cell>& hits) {
+void scan_sketch(const Subcategory& subcategory, const SketchMap& map, const CellArea& corners,
+                 std::vector<Cell>& hits) {
   auto* scan = scan_block<false>;
 #if defined(__aarch64__)
   if (has_neon_dot()) scan = scan_block<true>;
@@ -117,25 +122,30 @@ void scan_sketch(const Subcategory& subcategory, const SketchMap& map, const Cel
   }
 }
 
-void project(std::span<const SketchChannel> channels, const FeatureMap& features, const CellArea& area, SketchMap& map) {
+void project(std::span<const SketchChannel> channels, const FeatureMap& features, const CellArea& area,
+             SketchMap& map) {
   const Ints d;
   const hn::RebindToFloat<Ints> floats;
   const int groups = (area.x.size() + kWindowGroup - 1) / kWindowGroup;
   map.area = area;
   map.pitch = (area.x.size() + 2 * kSpare - 1) / kSpare * kSpare;
-  map.words.resize(std::max<size_t>(map.words.size(), map.pitch * SketchMap::kPlanes * (area.y.size() + kSpare)));
+  map.words.resize(
+      std::max<size_t>(map.words.size(), map.pitch * SketchMap::kPlanes * (area.y.size() + kSpare)));
   thread_local std::vector<int32_t> dots;
   dots.resize(4 * map.pitch);
   for (int y = area.y.first; y <= area.y.last; ++y) {
     for (int plane = 0; plane < SketchMap::kPlanes; ++plane) {
       const SketchChannel* four = &channels[4L * plane];
-      for (int c = 0; c < 4; ++c) correlate(four[c].weights, features, {area.x.first, y}, groups, 1, &dots[c * map.pitch]);
+      for (int c = 0; c < 4; ++c)
+        correlate(four[c].weights, features, {area.x.first, y}, groups, 1, &dots[c * map.pitch]);
       auto* out = reinterpret_cast<int32_t*>(&map.words[map.index({area.x.first, y}, plane)]);
       for (int x = 0; x < area.x.size(); x += static_cast<int>(Lanes(d))) {
         auto word = Zero(d);
         for (int c = 0; c < 4; ++c) {
-          const auto response = Mul(ConvertTo(floats, LoadU(d, &dots[c * map.pitch + x])), Set(floats, four[c].weights.unit()));
-          const auto value = Min(Max(Add(response, Set(floats, four[c].offset + 0.5F)), Zero(floats)), Set(floats, kMaxSketchValue));
+          const auto response =
+              Mul(ConvertTo(floats, LoadU(d, &dots[c * map.pitch + x])), Set(floats, four[c].weights.unit()));
+          const auto value = Min(Max(Add(response, Set(floats, four[c].offset + 0.5F)), Zero(floats)),
+                                 Set(floats, kMaxSketchValue));
           word = Or(word, ShiftLeftSame(ConvertTo(d, value), 8 * c));
         }
         StoreU(word, d, out + x);
@@ -153,8 +163,8 @@ namespace subcat::kernels {
 HWY_EXPORT(project);
 HWY_EXPORT(scan_sketch);
 
-void fill_sketch_map(std::span<const SketchChannel> channels, const FeatureMap& features, const CellArea& area,
-                     SketchMap& map) {
+void fill_sketch_map(std::span<const SketchChannel> channels, const FeatureMap& features,
+                     const CellArea& area, SketchMap& map) {
   HWY_DYNAMIC_DISPATCH(project)(channels, features, area, map);
 }
 

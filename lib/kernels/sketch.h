@@ -22,8 +22,8 @@ struct SketchMap {
 };
 
 /// Reads up to 7 cells right of `area`, whose values do not matter.
-void fill_sketch_map(std::span<const SketchChannel> channels, const FeatureMap& features, const CellArea& area,
-                     SketchMap& map);
+void fill_sketch_map(std::span<const SketchChannel> channels, const FeatureMap& features,
+                     const CellArea& area, SketchMap& map);
 
 /// Appends, in no particular order, those of `corners` where the subcategory's sketch exceeds its threshold.
 /// Their windows must lie in the map's area.

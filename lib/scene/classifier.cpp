@@ -11,8 +11,9 @@ namespace subcat {
 namespace {
 
 constexpr int kThumbnailSide = 16;
-constexpr int kLeastSide = 8;       // A smaller frame shows no scene.
-constexpr float kFlatContrast = 2;  // The thumbnail's deviation in grey levels; sensor noise averages out in it.
+constexpr int kLeastSide = 8;  // A smaller frame shows no scene.
+constexpr float kFlatContrast =
+    2;  // The thumbnail's deviation in grey levels; sensor noise averages out in it.
 
 // Returns the contrast that was divided out.
 float make_thumbnail(const ImageView& square, std::vector<float>& thumbnail) {
@@ -26,10 +27,12 @@ float make_thumbnail(const ImageView& square, std::vector<float>& thumbnail) {
 }
 
 float score_of(const SceneSubcategory& subcategory, const Eigen::VectorXf& descriptor) {
-  constexpr size_t kLanes = 32;  // Separate sums let the compiler vectorise; every length is a multiple of this.
+  constexpr size_t kLanes =
+      32;  // Separate sums let the compiler vectorise; every length is a multiple of this.
   std::array<float, kLanes> sums{};
   for (size_t i = 0; i < subcategory.weights.size(); i += kLanes) {
-    for (size_t j = 0; j < kLanes; ++j) sums[j] += static_cast<float>(subcategory.weights[i + j]) * descriptor.data()[i + j];
+    for (size_t j = 0; j < kLanes; ++j)
+      sums[j] += static_cast<float>(subcategory.weights[i + j]) * descriptor.data()[i + j];
   }
   return subcategory.bias + subcategory.scale * std::accumulate(sums.begin(), sums.end(), 0.F);
 }
@@ -41,7 +44,8 @@ Scene SceneReading::decide() const {
   std::stable_sort(scene.scores.begin(), scene.scores.end(),
                    [](const SceneScore& a, const SceneScore& b) { return a.confidence > b.confidence; });
   const SceneScore& best = scene.scores.front();
-  if (best.confidence >= model->threshold && best.confidence > scene.scores.back().confidence) scene.label = best.label;
+  if (best.confidence >= model->threshold && best.confidence > scene.scores.back().confidence)
+    scene.label = best.label;
   return scene;
 }
 
@@ -69,7 +73,8 @@ SceneReading SceneClassifier::read(const FrameView& frame) const {
     for (Eigen::Index k = 0; k < scores.size(); ++k) scores[k] = score_of(label.subcategories[k], descriptor);
     label_scores[std::ssize(reading.scores)] = pool_subcategories(scores, model_->sums_subcategories);
     const auto best = static_cast<int>(std::max_element(scores.begin(), scores.end()) - scores.begin());
-    reading.scores.push_back({label.name, 1 / static_cast<float>(label_scores.size()), best, label.subcategories[best].name});
+    reading.scores.push_back(
+        {label.name, 1 / static_cast<float>(label_scores.size()), best, label.subcategories[best].name});
   }
   if (flat || strange) return reading;
   const Eigen::VectorXf confidences = softmax(label_scores * model_->sharpness);

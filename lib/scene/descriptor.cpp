@@ -4,7 +4,6 @@
 #include <array>
 
 #include "subcat/hog.h"
-#include "tune.h"
 
 namespace subcat {
 namespace {
@@ -14,7 +13,8 @@ using Eigen::Index;
 constexpr int kBands = SceneFeatures::kRegions - 1;
 constexpr int kWordLength = SceneFeatures::kWordLength;
 
-// Whether `count` pixels, `step` bytes apart, are one dark tone, as the bars around a letterboxed picture are.
+// Whether `count` pixels, `step` bytes apart, are one dark tone, as the bars around a letterboxed picture
+// are.
 bool is_bar(const uint8_t* pixels, int count, ptrdiff_t step) {
   constexpr int kDark = 24;
   constexpr int kNoise = 3;
@@ -36,7 +36,8 @@ int bar_width(int size, const IsBar& bar_at) {
 
 Image scene_square(const ImageView& image, int side) {
   const int top = bar_width(image.height, [&](int y) { return is_bar(image.row(y), image.width, 1); });
-  const int left = bar_width(image.width, [&](int x) { return is_bar(image.data + x, image.height, image.stride); });
+  const int left =
+      bar_width(image.width, [&](int x) { return is_bar(image.data + x, image.height, image.stride); });
   return resized(image.crop(left, top, image.width - 2 * left, image.height - 2 * top), side, side);
 }
 
@@ -52,10 +53,10 @@ HogPatches hog_patches(const ImageView& square) {
     for (int y = 0; y + 1 < map.rows(); ++y) {
       for (int x = 0; x + 1 < map.columns(); ++x) {
         for (const int row : {y, y + 1}) {
-          std::array<uint8_t, size_t{2} * kChannels> cells;  // A copy cannot alias `out`, so the loop vectorises.
+          std::array<uint8_t, size_t{2} * kChannels>
+              cells;  // A copy cannot alias `out`, so the loop vectorises.
           std::copy_n(map.at({x, row}), cells.size(), cells.begin());
-          if (TUNE(SQ, 0)) for (const uint8_t value : cells) *out++ = std::sqrt(static_cast<float>(value) / kFeatureScale); else
- for (const uint8_t value : cells) *out++ = static_cast<float>(value) / kFeatureScale;
+          for (const uint8_t value : cells) *out++ = static_cast<float>(value) / kFeatureScale;
         }
         result.bands.push_back(y * kBands / (map.rows() - 1));
       }
@@ -70,7 +71,8 @@ SceneDescriptor::SceneDescriptor(SceneFeatures features)
 // VLAD: for each word, the sum of the differences from it of the patches that are nearest to it.
 void SceneDescriptor::encode_patches(const ImageView& square, float* out) const {
   const Index count = std::ssize(features_.words) / kWordLength;
-  const Eigen::Map<const RowMatrix> projection(features_.projection.data(), SceneFeatures::kPatchLength, kWordLength);
+  const Eigen::Map<const RowMatrix> projection(features_.projection.data(), SceneFeatures::kPatchLength,
+                                               kWordLength);
   const Eigen::Map<const RowMatrix> words(features_.words.data(), count, kWordLength);
   const HogPatches found = hog_patches(square);
   const RowMatrix reduced = times(found.patches, projection);
@@ -86,7 +88,8 @@ void SceneDescriptor::encode_patches(const ImageView& square, float* out) const 
   }
   for (Index band = 1; band <= kBands; ++band) sums.topRows(count) += sums.middleRows(band * count, count);
   sums = sums.array().sign() * sums.array().abs().sqrt();
-  if (TUNE(INTRA, 0)) for (auto word : sums.rowwise()) word /= std::pow(word.norm() + 1e-3F, TUNE(INTRA, 0));
+  // Keeps one common texture from outweighing all the others.
+  for (auto word : sums.rowwise()) word /= std::sqrt(word.norm() + 1e-3F);
   for (Index region = 0; region < SceneFeatures::kRegions; ++region) {
     auto part = sums.middleRows(region * count, count);
     part /= std::max(part.norm(), 1e-6F);

@@ -1,5 +1,6 @@
-// Every transform is a product with a matrix of just the frequencies and positions that matter. A filter passes
-// a small box of frequencies, and its magnitude is smooth enough to be averaged from a few samples a block.
+// Every transform is a product with a matrix of just the frequencies and positions that matter. A filter
+// passes a small box of frequencies, and its magnitude is smooth enough to be averaged from a few samples a
+// block.
 #include "subcat/gist.h"
 
 #include <fmt/core.h>
@@ -10,7 +11,6 @@
 
 #include "matrix.h"
 #include "subcat/error.h"
-#include "tune.h"
 
 namespace subcat {
 namespace {
@@ -23,7 +23,7 @@ constexpr int kOrientations = 8;
 constexpr int kWhiteningBorder = 5;
 constexpr int kWhiteningReach = 13;  // The low-pass filter is below 0.001 beyond this frequency.
 constexpr int kGaborBorder = 32;
-#define kNegligibleGain TUNE(GAIN, 0.02)
+constexpr float kNegligibleGain = 0.02F;
 constexpr std::array<double, kScales> kSampleSpacing = {1.8, 2.2, 3.2, 4};  // In pixels.
 
 int mirrored_index(int i, int size) { return i < 0 ? -1 - i : std::min(i, 2 * size - 1 - i); }
@@ -79,7 +79,8 @@ struct Gabor {
   }
 };
 
-// Takes a box of frequencies to the sample points. The box may as well start at zero: that changes only phases.
+// Takes a box of frequencies to the sample points. The box may as well start at zero: that changes only
+// phases.
 struct Sampler {
   int per_block = 0;
   RowMatrix across;  // From interleaved real and imaginary parts to all real parts, then all imaginary parts.
@@ -92,7 +93,8 @@ struct Sampler {
     for (int block = 0; block < blocks; ++block) {
       const int first = block * size / blocks;
       const int length = (block + 1) * size / blocks - first;
-      for (int i = 0; i < per_block; ++i) positions.push_back(kGaborBorder + first - 0.5 + (i + 0.5) * length / per_block);
+      for (int i = 0; i < per_block; ++i)
+        positions.push_back(kGaborBorder + first - 0.5 + (i + 0.5) * length / per_block);
     }
     const RowMatrix both = waves(0, period, positions, period);
     const RowMatrix cosines = both(Eigen::seqN(0, period, 2), Eigen::all);
@@ -119,19 +121,22 @@ struct Gist::Plan {
   std::vector<Gabor> filters;
   std::vector<Sampler> samplers;
 
-  Plan(int picture_size, int block_count) : size(picture_size), blocks(block_count), period(size + 2 * kGaborBorder) {
+  Plan(int picture_size, int block_count)
+      : size(picture_size), blocks(block_count), period(size + 2 * kGaborBorder) {
     const int padded = size + 2 * kWhiteningBorder;
     low_analysis = waves(0, kWhiteningReach + 1, whole_positions(padded), padded);
     low_synthesis = low_analysis.transpose();
     for (int f = 0; f <= kWhiteningReach; ++f) {
-      low_analysis.middleRows(2L * f, 2) *= static_cast<float>(std::exp2(-f * f / 16.0) * (f == 0 ? 1 : 2) / padded);
+      low_analysis.middleRows(2L * f, 2) *=
+          static_cast<float>(std::exp2(-f * f / 16.0) * (f == 0 ? 1 : 2) / padded);
     }
     const RowMatrix full = waves(-period / 2, period, whole_positions(period), period);
     forward = RowMatrix::Zero(full.rows(), size);
     for (int x = 0; x < period; ++x) forward.col(mirrored_index(x - kGaborBorder, size)) += full.col(x);
     for (int scale = 0; scale < kScales; ++scale) {
-      samplers.emplace_back(size, blocks, period, kSampleSpacing.at(scale) * TUNE(SPACE, 1));
-      for (int orientation = 0; orientation < kOrientations; ++orientation) filters.emplace_back(period, scale, orientation);
+      samplers.emplace_back(size, blocks, period, kSampleSpacing.at(scale));
+      for (int orientation = 0; orientation < kOrientations; ++orientation)
+        filters.emplace_back(period, scale, orientation);
     }
   }
 
@@ -147,11 +152,13 @@ struct Gist::Plan {
     const int darkest = pixels.minCoeff();
     const int range = pixels.maxCoeff() - darkest;
     std::array<float, 256> logarithm{};
-    for (int i = 1; i <= range; ++i) logarithm.at(darkest + i) = std::log1p(255.F * static_cast<float>(i) / static_cast<float>(range));
+    for (int i = 1; i <= range; ++i)
+      logarithm.at(darkest + i) = std::log1p(255.F * static_cast<float>(i) / static_cast<float>(range));
     RowMatrix picture(size + 2 * kWhiteningBorder, size + 2 * kWhiteningBorder);
     for (int y = 0; y < picture.rows(); ++y) {
       const uint8_t* row = image.row(mirrored_index(y - kWhiteningBorder, size));
-      for (int x = 0; x < picture.cols(); ++x) picture(y, x) = logarithm[row[mirrored_index(x - kWhiteningBorder, size)]];
+      for (int x = 0; x < picture.cols(); ++x)
+        picture(y, x) = logarithm[row[mirrored_index(x - kWhiteningBorder, size)]];
     }
     picture -= low_pass(picture);
     picture.array() /= 0.2F + low_pass(picture.array().square().matrix()).array().abs().sqrt();
@@ -187,21 +194,24 @@ struct Gist::Plan {
         passed(y, 2 * x + 1) = source[2 * x + 1] * filter.gains(y, x);
       }
     }
-    const RowMatrix p = times(sampler.down.leftCols(passed.rows()), times(passed, sampler.across.topRows(passed.cols())));
+    const RowMatrix p =
+        times(sampler.down.leftCols(passed.rows()), times(passed, sampler.across.topRows(passed.cols())));
     const Index n = p.rows() / 2;
     const RowMatrix magnitude = ((p.topLeftCorner(n, n) - p.bottomRightCorner(n, n)).array().square() +
                                  (p.topRightCorner(n, n) + p.bottomLeftCorner(n, n)).array().square())
                                     .sqrt();
     const Index each = sampler.per_block;
     for (Index column = 0; column < blocks; ++column) {
-      for (Index row = 0; row < blocks; ++row) *means++ = magnitude.block(row * each, column * each, each, each).mean();
+      for (Index row = 0; row < blocks; ++row)
+        *means++ = magnitude.block(row * each, column * each, each, each).mean();
     }
   }
 };
 
 Gist::Gist(int size, int blocks) {
   if (size < kLeastSize || size > kMostSize || blocks < 1 || blocks > size / 2) {
-    throw Error(fmt::format("GIST needs a size from {} to {} and blocks of at least 2 pixels", kLeastSize, kMostSize));
+    throw Error(fmt::format("GIST needs a size from {} to {} and blocks of at least 2 pixels", kLeastSize,
+                            kMostSize));
   }
   plan_ = std::make_shared<const Plan>(size, blocks);
 }
@@ -210,11 +220,13 @@ std::vector<float> Gist::compute(const ImageView& image) const {
   const Plan& plan = *plan_;
   const int side = std::min(image.width, image.height);
   if (side < 1) throw Error("GIST needs a picture with pixels");
-  const Image square = resized(image.crop((image.width - side) / 2, (image.height - side) / 2, side, side), plan.size, plan.size);
+  const Image square = resized(image.crop((image.width - side) / 2, (image.height - side) / 2, side, side),
+                               plan.size, plan.size);
   const RowMatrix spectrum = plan.spectrum_of(plan.whiten(square.view()));
   const size_t cells = static_cast<size_t>(plan.blocks) * plan.blocks;
   std::vector<float> gist(kFilters * cells);
-  for (size_t i = 0; i < kFilters; ++i) plan.pool(spectrum, plan.filters[i], plan.samplers[i / kOrientations], &gist[i * cells]);
+  for (size_t i = 0; i < kFilters; ++i)
+    plan.pool(spectrum, plan.filters[i], plan.samplers[i / kOrientations], &gist[i * cells]);
   return gist;
 }
 

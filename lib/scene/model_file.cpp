@@ -18,12 +18,13 @@ constexpr int kMaxBlocks = 16;
 constexpr int kWordLength = SceneFeatures::kWordLength;
 
 Tensor float_tensor(const std::vector<float>& values, int64_t columns) {
-  return {"F32", {std::ssize(values) / columns, columns},
+  return {"F32",
+          {std::ssize(values) / columns, columns},
           {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)}};
 }
 
-std::vector<float> read_floats(const TensorFile& file, const std::string& key, int64_t least_rows, int64_t most_rows,
-                               int64_t columns) {
+std::vector<float> read_floats(const TensorFile& file, const std::string& key, int64_t least_rows,
+                               int64_t most_rows, int64_t columns) {
   const Tensor& tensor = file.tensor(key, "F32", 2);
   require(tensor.shape[0] >= least_rows && tensor.shape[0] <= most_rows && tensor.shape[1] == columns,
           key + " has an unsupported size");
@@ -41,7 +42,8 @@ SceneFeatures read_features(const json& entry, const TensorFile& file) {
                          number<int>(entry, "gist_size", Gist::kLeastSize, Gist::kMostSize),
                          number<int>(entry, "gist_blocks", 1, kMaxBlocks)};
   if (type == "gist") return features;
-  features.projection = read_floats(file, "projection", SceneFeatures::kPatchLength, SceneFeatures::kPatchLength, kWordLength);
+  features.projection =
+      read_floats(file, "projection", SceneFeatures::kPatchLength, SceneFeatures::kPatchLength, kWordLength);
   features.words = read_floats(file, "words", 1, kMaxWords, kWordLength);
   return features;
 }
@@ -50,11 +52,15 @@ SceneLabel read_label(const json& entry, const TensorFile& file, size_t index, i
   SceneLabel label{name(entry, "label")};
   const json& subcategories = list(entry, "subcategories", 1, kMaxSubcategories);
   const Tensor& tensor = file.tensor(fmt::format("{}.templates", index), "I8", 2);
-  require(tensor.shape == std::vector<int64_t>{std::ssize(subcategories), length}, "its templates do not fit its features");
+  require(tensor.shape == std::vector<int64_t>{std::ssize(subcategories), length},
+          "its templates do not fit its features");
   auto row = tensor.bytes.begin();
   for (const json& subcategory : subcategories) {
-    label.subcategories.push_back({subcategory.at("name"), {row, row + length}, number(subcategory, "scale", 0),
-                                   number(subcategory, "bias"), number<int>(subcategory, "examples", 0)});
+    label.subcategories.push_back({subcategory.at("name"),
+                                   {row, row + length},
+                                   number(subcategory, "scale", 0),
+                                   number(subcategory, "bias"),
+                                   number<int>(subcategory, "examples", 0)});
     row += length;
   }
   return label;
@@ -77,7 +83,8 @@ std::string encode_model(const SceneModel& model) {
     json subcategories = json::array();
     for (const SceneSubcategory& s : label.subcategories) {
       templates.bytes.append(s.weights.begin(), s.weights.end());
-      subcategories.push_back({{"name", s.name}, {"scale", s.scale}, {"bias", s.bias}, {"examples", s.examples}});
+      subcategories.push_back(
+          {{"name", s.name}, {"scale", s.scale}, {"bias", s.bias}, {"examples", s.examples}});
     }
     labels.push_back({{"label", label.name}, {"subcategories", subcategories}});
   }

@@ -15,8 +15,9 @@ constexpr float kCutChange = 0.7F;    // The share of the confidence that moves 
 constexpr float kLoyalty = 1.4F;      // A new label must be this many times as confident as the present one.
 
 bool is_cut(const SceneReading& before, const SceneReading& after) {
-  const float distance = std::transform_reduce(before.thumbnail.begin(), before.thumbnail.end(), after.thumbnail.begin(),
-                                               0.F, std::plus(), [](float a, float b) { return (a - b) * (a - b); });
+  const float distance =
+      std::transform_reduce(before.thumbnail.begin(), before.thumbnail.end(), after.thumbnail.begin(), 0.F,
+                            std::plus(), [](float a, float b) { return (a - b) * (a - b); });
   float change = 0;
   for (size_t i = 0; i < after.scores.size(); ++i) {
     change += std::abs(after.scores[i].confidence - before.scores[i].confidence) / 2;
@@ -62,7 +63,8 @@ Scene SceneSmoother::update(const SceneReading& reading, double time, double sec
                                     [&](const SceneScore& score) { return score.label == label_; });
   const float to_beat = std::max(scene.scores.front().confidence, reading.model->threshold);
   const bool undecided = scene.scores.front().confidence <= scene.scores.back().confidence;
-  if (present != scene.scores.end() && !undecided && kLoyalty * present->confidence > to_beat) scene.label = label_;
+  if (present != scene.scores.end() && !undecided && kLoyalty * present->confidence > to_beat)
+    scene.label = label_;
   label_ = scene.label;
   return scene;
 }

@@ -18,7 +18,8 @@ namespace {
 MatrixXf orthonormalized(const MatrixXf& columns) {
   const Eigen::SelfAdjointEigenSolver<MatrixXf> solver(product(columns.transpose(), columns));
   const Eigen::ArrayXf values = solver.eigenvalues();
-  const Eigen::VectorXf scales = (values > 1e-6F * values.maxCoeff()).select(values.abs().max(1e-30F).rsqrt(), 0);
+  const Eigen::VectorXf scales =
+      (values > 1e-6F * values.maxCoeff()).select(values.abs().max(1e-30F).rsqrt(), 0);
   return product(columns, MatrixXf((solver.eigenvectors() * scales.asDiagonal()).rowwise().reverse()));
 }
 
@@ -32,9 +33,11 @@ MatrixXf parallel_product(const kernels::MatrixView& a, const kernels::MatrixVie
   tbb::parallel_for(ptrdiff_t{0}, tiles_down * ((b.columns + kTile - 1) / kTile), [&](ptrdiff_t tile) {
     const ptrdiff_t row = tile % tiles_down * kTile;
     const ptrdiff_t column = tile / tiles_down * kTile;
-    kernels::multiply({b.data + column * b.column_step, std::min(kTile, b.columns - column), b.rows, b.column_step, b.row_step},
-                      {a.data + row * a.row_step, a.columns, std::min(kTile, a.rows - row), a.column_step, a.row_step},
-                      &result(row, column), a.rows);
+    kernels::multiply(
+        {b.data + column * b.column_step, std::min(kTile, b.columns - column), b.rows, b.column_step,
+         b.row_step},
+        {a.data + row * a.row_step, a.columns, std::min(kTile, a.rows - row), a.column_step, a.row_step},
+        &result(row, column), a.rows);
   });
   return result;
 }

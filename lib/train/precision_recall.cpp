@@ -5,13 +5,15 @@
 namespace subcat::train {
 
 std::vector<CurvePoint> precision_recall(std::vector<Outcome> outcomes, int positives) {
-  std::sort(outcomes.begin(), outcomes.end(), [](const auto& a, const auto& b) { return a.confidence > b.confidence; });
+  std::sort(outcomes.begin(), outcomes.end(),
+            [](const auto& a, const auto& b) { return a.confidence > b.confidence; });
   std::vector<CurvePoint> curve;
   double right = 0;
   for (size_t i = 0; i < outcomes.size(); ++i) {
     right += outcomes[i].right ? 1 : 0;
     if (i + 1 < outcomes.size() && outcomes[i + 1].confidence == outcomes[i].confidence) continue;
-    curve.push_back({outcomes[i].confidence, right / static_cast<double>(i + 1), right / std::max(positives, 1)});
+    curve.push_back(
+        {outcomes[i].confidence, right / static_cast<double>(i + 1), right / std::max(positives, 1)});
   }
   return curve;
 }
@@ -39,8 +41,8 @@ double eleven_point_precision(const std::vector<CurvePoint>& curve) {
 }
 
 CurvePoint point_at(const std::vector<CurvePoint>& curve, float threshold) {
-  const auto end = std::partition_point(curve.begin(), curve.end(),
-                                        [&](const CurvePoint& point) { return point.confidence >= threshold; });
+  const auto end = std::partition_point(
+      curve.begin(), curve.end(), [&](const CurvePoint& point) { return point.confidence >= threshold; });
   return end == curve.begin() ? CurvePoint{} : *(end - 1);
 }
 

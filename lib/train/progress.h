@@ -26,6 +26,9 @@ class Progress {
     report();
   }
 
+  /// For work beyond the first plan.
+  void extend(double work) { skip(-work); }
+
   /// For planned work that need not be done, which would otherwise make the rest look fast.
   void skip(double work) {
     const std::lock_guard lock(mutex_);

@@ -28,8 +28,8 @@ Sigmoid fit_sigmoid(std::span<const ScoredTarget> points, const Sigmoid& prior, 
   const Parameters lower = {-50.0, -200.0};
   const Parameters upper = {-0.1, 200.0};
   Parameters p = dlib::clamp(start, lower, upper);
-  dlib::find_min_box_constrained(dlib::bfgs_search_strategy(), dlib::objective_delta_stop_strategy(1e-6, 200), loss,
-                                 gradient, p, lower, upper);
+  dlib::find_min_box_constrained(dlib::bfgs_search_strategy(), dlib::objective_delta_stop_strategy(1e-6, 200),
+                                 loss, gradient, p, lower, upper);
   return {static_cast<float>(p(0)), static_cast<float>(p(1))};
 }
 

@@ -27,7 +27,8 @@ std::optional<unsigned> former_entry(const Detection& object, const std::vector<
 
 }  // namespace
 
-void add_analytics(GstBuffer* buffer, Analysis& analysis, const std::vector<Published>& former, const Mapping& mapping) {
+void add_analytics(GstBuffer* buffer, Analysis& analysis, const std::vector<Published>& former,
+                   const Mapping& mapping) {
   // An empty meta says "nothing here", which is true only of an analysed frame.
   if (!analysis.timing.has_result() && analysis.objects.empty()) return;
   GstAnalyticsRelationMeta* relations = relations_of(buffer);
@@ -38,13 +39,16 @@ void add_analytics(GstBuffer* buffer, Analysis& analysis, const std::vector<Publ
     GstAnalyticsMtd entry;
     if (!published.analytics_id &&
         gst_analytics_relation_meta_add_od_mtd(relations, g_quark_from_string(object.label.c_str()),
-                                               static_cast<int>(box.x), static_cast<int>(box.y), static_cast<int>(box.width),
-                                               static_cast<int>(box.height), object.confidence, &entry)) {
+                                               static_cast<int>(box.x), static_cast<int>(box.y),
+                                               static_cast<int>(box.width), static_cast<int>(box.height),
+                                               object.confidence, &entry)) {
       published.analytics_id = entry.id;
     }
     if (published.analytics_id && object.track != 0 &&
-        gst_analytics_relation_meta_add_tracking_mtd(relations, object.track, GST_BUFFER_PTS(buffer), &entry)) {
-      gst_analytics_relation_meta_set_relation(relations, GST_ANALYTICS_REL_TYPE_RELATE_TO, *published.analytics_id, entry.id);
+        gst_analytics_relation_meta_add_tracking_mtd(relations, object.track, GST_BUFFER_PTS(buffer),
+                                                     &entry)) {
+      gst_analytics_relation_meta_set_relation(relations, GST_ANALYTICS_REL_TYPE_RELATE_TO,
+                                               *published.analytics_id, entry.id);
     }
   }
 }
@@ -58,7 +62,8 @@ void add_analytics(GstBuffer* buffer, const Scene& scene) {
     labels.push_back(g_quark_from_string(score.label.c_str()));
   }
   GstAnalyticsClsMtd entry;
-  gst_analytics_relation_meta_add_cls_mtd(relations_of(buffer), labels.size(), confidences.data(), labels.data(), &entry);
+  gst_analytics_relation_meta_add_cls_mtd(relations_of(buffer), labels.size(), confidences.data(),
+                                          labels.data(), &entry);
 }
 
 #else

@@ -46,12 +46,14 @@ bool Analyzer::is_falling_behind(const Frame& frame) {
   const GstSegment& segment = transform()->segment;
   if (segment.format != GST_FORMAT_TIME) return false;
   const GstClockTime now = gst_element_get_current_running_time(GST_ELEMENT_CAST(transform()));
-  const GstClockTime due = gst_segment_to_running_time(&segment, GST_FORMAT_TIME, GST_BUFFER_PTS(frame.buffer));
+  const GstClockTime due =
+      gst_segment_to_running_time(&segment, GST_FORMAT_TIME, GST_BUFFER_PTS(frame.buffer));
   if (!GST_CLOCK_TIME_IS_VALID(now) || !GST_CLOCK_TIME_IS_VALID(due)) return false;
   const double lateness = to_seconds(now) - to_seconds(due);
   const bool behind = lateness - least_lateness_.value_or(lateness) > kBehind * frame.duration;
   const bool waiting = usual_seconds_ < kAffordable * frame.duration && !behind;
-  least_lateness_ = std::min(lateness, least_lateness_.value_or(lateness) + (waiting ? 0 : kForgetting * frame.duration));
+  least_lateness_ =
+      std::min(lateness, least_lateness_.value_or(lateness) + (waiting ? 0 : kForgetting * frame.duration));
   return behind;
 }
 
@@ -70,7 +72,8 @@ Analyzer::Outcome Analyzer::analyze_here(const Frame& frame, const Job& job) {
 void Analyzer::submit(const Frame& frame, const Job& job) {
   const MappedFrame mapped(frame.buffer, frame.info, GST_MAP_READ);
   Image pixels;
-  if (const ImageView view = luma(mapped.view(), pixels); view.data != pixels.view().data) pixels = Image(view);
+  if (const ImageView view = luma(mapped.view(), pixels); view.data != pixels.view().data)
+    pixels = Image(view);
   running_for_ = own_timing(frame);
   running_since_ = frame.time;
   running_ = worker_.start([job, own = std::move(pixels)] {
@@ -80,7 +83,8 @@ void Analyzer::submit(const Frame& frame, const Job& job) {
 }
 
 Analyzer::Outcome Analyzer::collect(double patience) {
-  if (!running_.valid() || running_.wait_for(std::chrono::duration<double>(patience)) != std::future_status::ready) {
+  if (!running_.valid() ||
+      running_.wait_for(std::chrono::duration<double>(patience)) != std::future_status::ready) {
     return {};
   }
   Finished finished = running_.get();

@@ -15,8 +15,8 @@ inline constexpr std::array<GEnumValue, 4> kModes = {
     choice(Mode::kAuto, "auto", "Like sync, but like async while a live source is too fast for the analysis"),
     choice(Mode::kSync, "sync", "Every frame waits for its own result"),
     choice(Mode::kAsync, "async", "No frame waits; results ride on later frames"), GEnumValue{}};
-inline constexpr EnumProperty<Mode> kMode{"mode", "Whether frames wait for their results", Mode::kAuto, "GstSubcatMode",
-                                          kModes.data()};
+inline constexpr EnumProperty<Mode> kMode{"mode", "Whether frames wait for their results", Mode::kAuto,
+                                          "GstSubcatMode", kModes.data()};
 inline constexpr IntProperty kInferenceInterval{"inference-interval", "Analyse one frame in this many", 1, 1};
 
 /// An element that analyses pixels. It decides which frames are analysed and on which thread: it skips the

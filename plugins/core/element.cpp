@@ -10,13 +10,15 @@ namespace subcat::gst {
 GstBaseTransform* Element::transform() const { return host_.transform_; }
 
 void Element::warn(const std::string& text) {
-  if (warned_.insert(text).second) host_.post(GST_MESSAGE_WARNING, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, text);
+  if (warned_.insert(text).second)
+    host_.post(GST_MESSAGE_WARNING, GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED, text);
 }
 
 void Element::report_latency(double seconds) {
   const auto latency = static_cast<GstClockTime>(seconds * GST_SECOND);
   if (host_.latency_.exchange(latency) == latency) return;
-  gst_element_post_message(GST_ELEMENT_CAST(transform()), gst_message_new_latency(GST_OBJECT_CAST(transform())));
+  gst_element_post_message(GST_ELEMENT_CAST(transform()),
+                           gst_message_new_latency(GST_OBJECT_CAST(transform())));
 }
 
 Element::Host::Host(GstBaseTransform* transform, const ElementClass& description)
@@ -34,8 +36,8 @@ Element::Host::~Host() {
 }
 
 void Element::Host::post(GstMessageType type, GQuark domain, int code, const std::string& text) {
-  gst_element_message_full(GST_ELEMENT_CAST(transform_), type, domain, code, g_utf8_make_valid(text.c_str(), -1),
-                           nullptr, __FILE__, GST_FUNCTION, __LINE__);
+  gst_element_message_full(GST_ELEMENT_CAST(transform_), type, domain, code,
+                           g_utf8_make_valid(text.c_str(), -1), nullptr, __FILE__, GST_FUNCTION, __LINE__);
 }
 
 void Element::Host::post(GstMessageType type, const std::exception& problem, bool streaming) {
@@ -67,7 +69,8 @@ void Element::Host::set_property(const GValue* value, GParamSpec* spec) {
       throw;
     }
   } catch (const std::exception& error) {
-    post(GST_MESSAGE_WARNING, Error(fmt::format("\"{}\" keeps its value: {}", spec->name, error.what())), false);
+    post(GST_MESSAGE_WARNING, Error(fmt::format("\"{}\" keeps its value: {}", spec->name, error.what())),
+         false);
   }
 }
 

@@ -33,7 +33,8 @@ struct Frame {
   double duration;  ///< Seconds; estimated if the stream does not say.
 };
 
-/// The state and behaviour of one in-place video element. It is constructed for each run, from READY to PAUSED.
+/// The state and behaviour of one in-place video element. It is constructed for each run, from READY to
+/// PAUSED.
 class Element {
  public:
   class Host;
@@ -42,8 +43,8 @@ class Element {
   Element(const Element&) = delete;
   Element& operator=(const Element&) = delete;
 
-  /// Called before the first frame, and then with its name on the thread that sets a property. If it then throws,
-  /// the property goes back and a warning is posted, so it must change nothing unless it succeeds.
+  /// Called before the first frame, and then with its name on the thread that sets a property. If it then
+  /// throws, the property goes back and a warning is posted, so it must change nothing unless it succeeds.
   virtual void configure(std::string_view /*changed*/) {}
   /// Returns false to drop the frame.
   virtual bool process(const Frame& frame) = 0;

@@ -1,5 +1,5 @@
-// Makes a GstBaseTransform subclass of an ElementClass. GstVideoFilter is no use as the base: it maps frames for
-// writing, which copies each one after a tee.
+// Makes a GstBaseTransform subclass of an ElementClass. GstVideoFilter is no use as the base: it maps frames
+// for writing, which copies each one after a tee.
 #include <deque>
 
 #include "core/element.h"
@@ -79,7 +79,8 @@ void init_class(gpointer type_class, gpointer data) {
   gst_caps_set_simple(caps, "width", GST_TYPE_INT_RANGE, 1, kMaxFrameSide, "height", GST_TYPE_INT_RANGE, 1,
                       kMaxFrameSide, nullptr);
   GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template(element, gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
+  gst_element_class_add_pad_template(element,
+                                     gst_pad_template_new("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
   gst_element_class_add_pad_template(element, gst_pad_template_new("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
 
   GstBaseTransformClass* transform = GST_BASE_TRANSFORM_CLASS(type_class);
@@ -88,8 +89,12 @@ void init_class(gpointer type_class, gpointer data) {
     host_of(self).stop();
     return TRUE;
   };
-  transform->set_caps = [](GstBaseTransform* self, GstCaps* in, GstCaps*) -> gboolean { return host_of(self).set_caps(in); };
-  transform->transform_ip = [](GstBaseTransform* self, GstBuffer* buffer) { return host_of(self).process(buffer); };
+  transform->set_caps = [](GstBaseTransform* self, GstCaps* in, GstCaps*) -> gboolean {
+    return host_of(self).set_caps(in);
+  };
+  transform->transform_ip = [](GstBaseTransform* self, GstBuffer* buffer) {
+    return host_of(self).process(buffer);
+  };
   transform->sink_event = sink_event;
   transform->query = answer_query;
   transform->propose_allocation = propose_allocation;

@@ -12,8 +12,8 @@ inline constexpr DoubleProperty kThreshold{
 inline constexpr DoubleProperty kIouThreshold{
     "iou-threshold", "Of two boxes of a label that overlap more than this, the weaker is dropped",
     MergeOptions().iou_threshold, 0, 1};
-inline constexpr IntProperty kMaxDetections{"max-detections", "The most objects to report in a frame (0 = no limit)",
-                                            MergeOptions().max_detections};
+inline constexpr IntProperty kMaxDetections{
+    "max-detections", "The most objects to report in a frame (0 = no limit)", MergeOptions().max_detections};
 
 /// Calibrates and merges the analysis's candidates, and publishes the accepted ones.
 inline void settle(const Frame& frame, Analysis& analysis, const Model& model, const MergeOptions& options) {

@@ -4,8 +4,8 @@
 
 namespace subcat::gst {
 
-/// An element's model. It is read again whenever `model` is set, and not when another property is: by then the
-/// file may be gone.
+/// An element's model. It is read again whenever `model` is set, and not when another property is: by then
+/// the file may be gone.
 template <typename M>
 class ModelSlot {
  public:

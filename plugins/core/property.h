@@ -29,7 +29,9 @@ struct IntProperty {
   int least = 0;
   int most = G_MAXINT;
 
-  GParamSpec* spec() const { return g_param_spec_int(name, name, blurb, least, most, initial, kMutablePlaying); }
+  GParamSpec* spec() const {
+    return g_param_spec_int(name, name, blurb, least, most, initial, kMutablePlaying);
+  }
   static int read(const GValue* value) { return g_value_get_int(value); }
 };
 
@@ -40,7 +42,9 @@ struct DoubleProperty {
   double least;
   double most;
 
-  GParamSpec* spec() const { return g_param_spec_double(name, name, blurb, least, most, initial, kMutablePlaying); }
+  GParamSpec* spec() const {
+    return g_param_spec_double(name, name, blurb, least, most, initial, kMutablePlaying);
+  }
   static double read(const GValue* value) { return g_value_get_double(value); }
 };
 
@@ -51,7 +55,9 @@ struct StringProperty {
   GParamFlags flags = kMutablePlaying;
 
   GParamSpec* spec() const { return g_param_spec_string(name, name, blurb, initial, flags); }
-  static std::string read(const GValue* value) { return g_value_get_string(value) ? g_value_get_string(value) : ""; }
+  static std::string read(const GValue* value) {
+    return g_value_get_string(value) ? g_value_get_string(value) : "";
+  }
 };
 
 /// Comma-separated names.

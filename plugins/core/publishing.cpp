@@ -15,11 +15,12 @@ constexpr const char* kPublicMeta = "SubcatMeta";
 
 GstStructure* describe(const Detection& object) {
   const auto pixels = [](float value) { return static_cast<int>(value); };
-  GstStructure* fields = gst_structure_new(
-      "object", "label", G_TYPE_STRING, object.label.c_str(), "confidence", G_TYPE_DOUBLE, double{object.confidence},
-      "score", G_TYPE_DOUBLE, double{object.score}, "subcategory", G_TYPE_INT, object.subcategory, "x", G_TYPE_INT,
-      pixels(object.box.x), "y", G_TYPE_INT, pixels(object.box.y), "width", G_TYPE_INT, pixels(object.box.width),
-      "height", G_TYPE_INT, pixels(object.box.height), nullptr);
+  GstStructure* fields =
+      gst_structure_new("object", "label", G_TYPE_STRING, object.label.c_str(), "confidence", G_TYPE_DOUBLE,
+                        double{object.confidence}, "score", G_TYPE_DOUBLE, double{object.score},
+                        "subcategory", G_TYPE_INT, object.subcategory, "x", G_TYPE_INT, pixels(object.box.x),
+                        "y", G_TYPE_INT, pixels(object.box.y), "width", G_TYPE_INT, pixels(object.box.width),
+                        "height", G_TYPE_INT, pixels(object.box.height), nullptr);
   if (object.track != 0) {
     gst_structure_set(fields, "track", G_TYPE_INT64, object.track, "predicted", G_TYPE_BOOLEAN,
                       gboolean{object.predicted}, nullptr);
@@ -29,8 +30,8 @@ GstStructure* describe(const Detection& object) {
 
 GstStructure* describe(const SceneScore& score) {
   return gst_structure_new("scene", "label", G_TYPE_STRING, score.label.c_str(), "confidence", G_TYPE_DOUBLE,
-                           double{score.confidence}, "subcategory", G_TYPE_INT, score.subcategory, "subcategory-name",
-                           G_TYPE_STRING, score.subcategory_name.c_str(), nullptr);
+                           double{score.confidence}, "subcategory", G_TYPE_INT, score.subcategory,
+                           "subcategory-name", G_TYPE_STRING, score.subcategory_name.c_str(), nullptr);
 }
 
 GstStructure* describe(const LineCount& line) {
@@ -81,7 +82,8 @@ void set_frame_fields(GstStructure* fields, const Record& record) {
 std::set<int> roi_ids(GstBuffer* buffer) {
   std::set<int> ids;
   gpointer state = nullptr;
-  while (GstMeta* meta = gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+  while (GstMeta* meta =
+             gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
     ids.insert(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta)->id);
   }
   return ids;
@@ -89,18 +91,20 @@ std::set<int> roi_ids(GstBuffer* buffer) {
 
 void add_roi(const Frame& frame, const Detection& object, const Box& box, int id) {
   const auto pixels = [](float value) { return static_cast<guint>(value); };
-  GstVideoRegionOfInterestMeta* roi = gst_buffer_add_video_region_of_interest_meta(
-      frame.buffer, object.label.c_str(), pixels(box.x), pixels(box.y), pixels(box.width), pixels(box.height));
+  GstVideoRegionOfInterestMeta* roi =
+      gst_buffer_add_video_region_of_interest_meta(frame.buffer, object.label.c_str(), pixels(box.x),
+                                                   pixels(box.y), pixels(box.width), pixels(box.height));
   roi->id = id;
   roi->parent_id = -1;
   const double width = frame.info.width;
   const double height = frame.info.height;
   // As DL Streamer writes it.
   gst_video_region_of_interest_meta_add_param(
-      roi, gst_structure_new("detection", "confidence", G_TYPE_DOUBLE, double{object.confidence}, "label", G_TYPE_STRING,
-                             object.label.c_str(), "label_id", G_TYPE_INT, object.label_id, "x_min", G_TYPE_DOUBLE,
-                             box.x / width, "x_max", G_TYPE_DOUBLE, box.right() / width, "y_min", G_TYPE_DOUBLE,
-                             box.y / height, "y_max", G_TYPE_DOUBLE, box.bottom() / height, nullptr));
+      roi, gst_structure_new("detection", "confidence", G_TYPE_DOUBLE, double{object.confidence}, "label",
+                             G_TYPE_STRING, object.label.c_str(), "label_id", G_TYPE_INT, object.label_id,
+                             "x_min", G_TYPE_DOUBLE, box.x / width, "x_max", G_TYPE_DOUBLE,
+                             box.right() / width, "y_min", G_TYPE_DOUBLE, box.y / height, "y_max",
+                             G_TYPE_DOUBLE, box.bottom() / height, nullptr));
 }
 
 }  // namespace
@@ -136,13 +140,15 @@ void publish_objects(const Frame& frame, Analysis& analysis, const std::vector<D
 Summary publish_summary(const Frame& frame) {
   Summary summary = summarize(frame);
   GstCustomMeta* meta = gst_buffer_get_custom_meta(frame.buffer, kPublicMeta);
-  GstStructure* fields = gst_custom_meta_get_structure(meta ? meta : gst_buffer_add_custom_meta(frame.buffer, kPublicMeta));
+  GstStructure* fields =
+      gst_custom_meta_get_structure(meta ? meta : gst_buffer_add_custom_meta(frame.buffer, kPublicMeta));
   gst_structure_remove_all_fields(fields);
   set_frame_fields(fields, summary.record);
   for (const Analysis& analysis : results_of(frame.buffer).analyses) {
     for (const Published& object : analysis.objects) {
       GstStructure* details = describe(object.detection);
-      gst_structure_remove_fields(details, "x", "y", "width", "height", nullptr);  // Only the ROI follows scaling.
+      gst_structure_remove_fields(details, "x", "y", "width", "height",
+                                  nullptr);  // Only the ROI follows scaling.
       GValue value = boxed(details);
       gst_structure_take_value(fields, fmt::format("object-{}", object.roi_id).c_str(), &value);
     }
@@ -157,11 +163,12 @@ void post_record(GstBaseTransform* element, const char* name, const Frame& frame
   GstStructure* fields = gst_structure_new(
       name, "timestamp", G_TYPE_UINT64, pts, "stream-time", G_TYPE_UINT64,
       timed ? gst_segment_to_stream_time(segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE, "running-time",
-      G_TYPE_UINT64, timed ? gst_segment_to_running_time(segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE, "duration",
-      G_TYPE_UINT64, GST_BUFFER_DURATION(frame.buffer), nullptr);
+      G_TYPE_UINT64, timed ? gst_segment_to_running_time(segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE,
+      "duration", G_TYPE_UINT64, GST_BUFFER_DURATION(frame.buffer), nullptr);
   set_frame_fields(fields, record);
   if (record.objects) set_array(fields, "objects", *record.objects);
-  gst_element_post_message(GST_ELEMENT_CAST(element), gst_message_new_element(GST_OBJECT_CAST(element), fields));
+  gst_element_post_message(GST_ELEMENT_CAST(element),
+                           gst_message_new_element(GST_OBJECT_CAST(element), fields));
 }
 
 }  // namespace subcat::gst

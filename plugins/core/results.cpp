@@ -12,7 +12,9 @@ struct ResultsTraits {
   using Value = Results;
   static constexpr const char* kName = "SubcatResultsMeta";
   static constexpr std::array<const char*, 1> kTags = {nullptr};
-  static bool rescale(Results& /*results*/, const GstVideoInfo& /*from*/, const GstVideoInfo& /*to*/) { return true; }
+  static bool rescale(Results& /*results*/, const GstVideoInfo& /*from*/, const GstVideoInfo& /*to*/) {
+    return true;
+  }
 };
 using ResultsMeta = ValueMeta<ResultsTraits>;
 

@@ -19,7 +19,7 @@ struct Timing {
   GstClockTime pts = GST_CLOCK_TIME_NONE;  ///< Of the analysed frame.
   int64_t serial = 0;                      ///< The analysed frame's number, as the analyser counts.
   int64_t frame_serial = 0;                ///< This frame's.
-  bool awaited = false;                    ///< This frame is being analysed; a later one will carry its result.
+  bool awaited = false;  ///< This frame is being analysed; a later one will carry its result.
 
   bool has_result() const { return result != Result::kNone; }
 };

@@ -9,8 +9,8 @@
 
 namespace subcat::gst {
 
-/// A GstMeta that holds a C++ value and is copied with its buffer. `Traits` gives `Value`, `kName`, `kTags`, and
-/// `rescale(value, from, to)`, which adapts a copy to a scaled frame or returns false to drop it.
+/// A GstMeta that holds a C++ value and is copied with its buffer. `Traits` gives `Value`, `kName`, `kTags`,
+/// and `rescale(value, from, to)`, which adapts a copy to a scaled frame or returns false to drop it.
 template <typename Traits>
 class ValueMeta {
  public:
@@ -23,7 +23,8 @@ class ValueMeta {
   static std::vector<Value*> all(GstBuffer* buffer) {
     std::vector<Value*> values;
     gpointer state = nullptr;
-    while (GstMeta* meta = gst_buffer_iterate_meta_filtered(buffer, &state, info()->api)) values.push_back(&value_of(meta));
+    while (GstMeta* meta = gst_buffer_iterate_meta_filtered(buffer, &state, info()->api))
+      values.push_back(&value_of(meta));
     return values;
   }
 
@@ -60,7 +61,8 @@ class ValueMeta {
 
   static void destroy(GstMeta* meta, GstBuffer* /*buffer*/) { std::destroy_at(&value_of(meta)); }
 
-  static gboolean transform(GstBuffer* to, GstMeta* meta, GstBuffer* /*from*/, GQuark type, gpointer data) try {
+  static gboolean transform(GstBuffer* to, GstMeta* meta, GstBuffer* /*from*/, GQuark type,
+                            gpointer data) try {
     Value value = value_of(meta);
     if (GST_VIDEO_META_TRANSFORM_IS_SCALE(type)) {
       const auto* scale = static_cast<const GstVideoMetaTransform*>(data);
@@ -76,7 +78,7 @@ class ValueMeta {
 };
 
 /// The tags that make elements which move pixels transform a meta or drop it.
-inline constexpr std::array<const char*, 4> kGeometryTags = {GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR,
-                                                             GST_META_TAG_VIDEO_ORIENTATION_STR, nullptr};
+inline constexpr std::array<const char*, 4> kGeometryTags = {
+    GST_META_TAG_VIDEO_STR, GST_META_TAG_VIDEO_SIZE_STR, GST_META_TAG_VIDEO_ORIENTATION_STR, nullptr};
 
 }  // namespace subcat::gst

@@ -24,7 +24,8 @@ cv::Size fitted(float width, float height) {
 
 cv::Mat cut(const train::Picture& picture, const Box& area, cv::Size size) {
   const cv::Mat pixels = train::load_color_image(picture.path, picture.upright);
-  const cv::Rect rect = cv::Rect(cv::Rect2f(area.x, area.y, std::max(area.width, 1.F), std::max(area.height, 1.F)));
+  const cv::Rect rect =
+      cv::Rect(cv::Rect2f(area.x, area.y, std::max(area.width, 1.F), std::max(area.height, 1.F)));
   const cv::Rect inside = rect & cv::Rect({}, pixels.size());
   cv::Mat result;
   cv::resize(inside.empty() ? pixels : pixels(inside), result, size, 0, 0, cv::INTER_AREA);
@@ -34,18 +35,23 @@ cv::Mat cut(const train::Picture& picture, const Box& area, cv::Size size) {
 // The box, outlined, with some of its surroundings.
 std::string box_in_context(const train::Picture& picture, const Box& box, const std::string& caption) {
   const float margin = 0.5F * std::sqrt(box.area());
-  const Box area = clipped(Box::around(box.center_x(), box.center_y(), box.width + margin, box.height + margin),
-                           picture.width, picture.height);
+  const Box area =
+      clipped(Box::around(box.center_x(), box.center_y(), box.width + margin, box.height + margin),
+              picture.width, picture.height);
   cv::Mat pixels = cut(picture, area, fitted(area.width, area.height));
   const float scale = kSide / std::max(area.width, area.height);
-  cv::rectangle(pixels, cv::Rect2f((box.x - area.x) * scale, (box.y - area.y) * scale, box.width * scale, box.height * scale), mark_color(), 2);
+  cv::rectangle(
+      pixels,
+      cv::Rect2f((box.x - area.x) * scale, (box.y - area.y) * scale, box.width * scale, box.height * scale),
+      mark_color(), 2);
   return html::figure(html::picture(pixels, picture.path.string()), caption);
 }
 
 std::string template_figures(const Subcategory& s) {
   const int fine_cell = std::max(7, kSide / (2 * std::max(s.root.columns, s.root.rows)));
   const auto glyphs = [](const Filter& filter, int cell, const char* caption) {
-    return html::figure(html::picture(train::as_mat(draw_glyphs(filter, cell).view()), caption, true), caption);
+    return html::figure(html::picture(train::as_mat(draw_glyphs(filter, cell).view()), caption, true),
+                        caption);
   };
   std::string figures = glyphs(s.root, 2 * fine_cell, "root");
   if (!s.fine.empty()) figures += glyphs(s.fine, fine_cell, "fine");
@@ -53,15 +59,18 @@ std::string template_figures(const Subcategory& s) {
     cv::Mat canvas = cv::Mat::zeros(2 * fine_cell * s.root.rows, 2 * fine_cell * s.root.columns, CV_8UC3);
     for (const Part& part : s.parts) {
       const Image drawn = draw_glyphs(part.filter, fine_cell);
-      const cv::Rect place(part.anchor.x * fine_cell, part.anchor.y * fine_cell, drawn.width(), drawn.height());
+      const cv::Rect place(part.anchor.x * fine_cell, part.anchor.y * fine_cell, drawn.width(),
+                           drawn.height());
       cv::cvtColor(train::as_mat(drawn.view()), canvas(place), cv::COLOR_GRAY2BGR);
       cv::rectangle(canvas, place, mark_color());
     }
     figures += html::figure(html::picture(canvas, "parts", true), "parts");
   }
   html::Plot sigmoid{.x_label = "score", .y_label = "expected overlap", .least_x = -1.5, .most_x = 1.5};
-  for (int step = -30; step <= 30; ++step) sigmoid.line.emplace_back(step / 20.0, s.sigmoid(static_cast<float>(step) / 20));
-  return figures + html::figure(html::plot(sigmoid), fmt::format("sigmoid: A = {:.2f}, B = {:.2f}", s.sigmoid.a, s.sigmoid.b));
+  for (int step = -30; step <= 30; ++step)
+    sigmoid.line.emplace_back(step / 20.0, s.sigmoid(static_cast<float>(step) / 20));
+  return figures + html::figure(html::plot(sigmoid),
+                                fmt::format("sigmoid: A = {:.2f}, B = {:.2f}", s.sigmoid.a, s.sigmoid.b));
 }
 
 std::string example_figures(const Subcategory& subcategory, int index, const train::Dataset& dataset,
@@ -75,7 +84,8 @@ std::string example_figures(const Subcategory& subcategory, int index, const tra
     const cv::Mat pixels = cut(dataset.pictures[picture], detection.box, size);
     cv::accumulate(pixels, sum);
     if (static_cast<size_t>(count++) < kExamples) {
-      best += html::figure(html::picture(pixels, dataset.pictures[picture].path.string()), fmt::format("{:.2f}", detection.confidence));
+      best += html::figure(html::picture(pixels, dataset.pictures[picture].path.string()),
+                           fmt::format("{:.2f}", detection.confidence));
     }
   }
   if (count == 0) return {};
@@ -90,24 +100,32 @@ std::string describe_second_level(const Subcategory& subcategory) {
     const Filter& part = subcategory.parts.front().filter;
     return fmt::format("{} parts of {}x{}", subcategory.parts.size(), part.columns, part.rows);
   }
-  return subcategory.fine.empty() ? "none" : fmt::format("rigid {}x{}", subcategory.fine.columns, subcategory.fine.rows);
+  return subcategory.fine.empty()
+             ? "none"
+             : fmt::format("rigid {}x{}", subcategory.fine.columns, subcategory.fine.rows);
 }
 
 std::string model_page(const std::string& name, const Model& model, const train::Dataset& dataset,
                        const std::vector<train::LabelEvaluation>& results) {
   std::string body;
-  if (results.empty()) body = html::element("p", "A model holds no pictures. Name a data set after it to see mean images and examples.");
+  if (results.empty())
+    body = html::element(
+        "p", "A model holds no pictures. Name a data set after it to see mean images and examples.");
   for (const Mixture& mixture : model.mixtures) {
     body += html::element("h2", mixture.label) + html::element("code", mixture.training);
-    const auto result = std::find_if(results.begin(), results.end(), [&](const auto& r) { return r.label == mixture.label; });
+    const auto result =
+        std::find_if(results.begin(), results.end(), [&](const auto& r) { return r.label == mixture.label; });
     for (int k = 0; k < std::ssize(mixture.subcategories); ++k) {
       const Subcategory& s = mixture.subcategories[k];
-      body += html::element("h3", fmt::format("Subcategory {}: {} examples, root {}x{}, second level {}", k, s.examples,
-                                              s.root.columns, s.root.rows, describe_second_level(s)));
+      body +=
+          html::element("h3", fmt::format("Subcategory {}: {} examples, root {}x{}, second level {}", k,
+                                          s.examples, s.root.columns, s.root.rows, describe_second_level(s)));
       std::string examples = result == results.end() ? "" : example_figures(s, k, dataset, *result);
       if (examples.empty() && !s.prototype.empty()) {
         const int cell = std::max(14, kSide / std::max(s.root.columns, s.root.rows));
-        examples = html::figure(html::picture(train::as_mat(draw_glyphs(s.prototype, cell).view()), "mean features", true), "mean example");
+        examples = html::figure(
+            html::picture(train::as_mat(draw_glyphs(s.prototype, cell).view()), "mean features", true),
+            "mean example");
       }
       body += html::row(template_figures(s) + examples);
     }
@@ -119,21 +137,26 @@ std::string evaluation_page(const std::string& name, const train::Dataset& datas
                             const std::vector<train::LabelEvaluation>& results) {
   std::string body;
   for (const train::LabelEvaluation& result : results) {
-    body += html::element("h2", fmt::format("{}: {} objects in {} pictures", result.label, result.objects, dataset.pictures.size()));
+    body += html::element("h2", fmt::format("{}: {} objects in {} pictures", result.label, result.objects,
+                                            dataset.pictures.size()));
     body += html::quality_figures(result.outcomes(), result.objects, result.threshold);
     std::string alarms;
     size_t shown = 0;
     for (const auto& [picture, detection, right] : result.detections) {
       if (right || shown++ >= kWorst) continue;
-      alarms += box_in_context(dataset.pictures[picture], detection.box, fmt::format("{:.2f}", detection.confidence));
+      alarms += box_in_context(dataset.pictures[picture], detection.box,
+                               fmt::format("{:.2f}", detection.confidence));
     }
     body += html::element("h3", "The most confident false alarms") + html::row(alarms);
     std::string misses;
     for (size_t i = 0; i < std::min(kWorst, result.misses.size()); ++i) {
       const auto& [picture, box] = result.misses[i];
-      misses += box_in_context(dataset.pictures[picture], box, fmt::format("{:.0f}x{:.0f}", box.width, box.height));
+      misses +=
+          box_in_context(dataset.pictures[picture], box, fmt::format("{:.0f}x{:.0f}", box.width, box.height));
     }
-    body += html::element("h3", fmt::format("The largest of {} misses at the threshold", result.misses.size())) + html::row(misses);
+    body +=
+        html::element("h3", fmt::format("The largest of {} misses at the threshold", result.misses.size())) +
+        html::row(misses);
   }
   return html::page("Evaluation of " + name, body);
 }

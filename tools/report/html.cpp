@@ -10,7 +10,8 @@ namespace subcat::tool::html {
 namespace {
 
 constexpr const char* kStyle =
-    "body{font:15px/1.4 system-ui,sans-serif;margin:2em auto;max-width:1400px;padding:0 1em;color:#222;background:#fff}"
+    "body{font:15px/1.4 system-ui,sans-serif;margin:2em auto;max-width:1400px;padding:0 "
+    "1em;color:#222;background:#fff}"
     "h2{border-bottom:2px solid #ddd;margin-top:1.5em}h3{margin:1.2em 0 .4em}"
     ".row{display:flex;flex-wrap:wrap;gap:10px;align-items:flex-end}"
     "figure{margin:0}figcaption{font-size:12px;color:#555}img,svg{display:block}"
@@ -25,11 +26,16 @@ std::string escaped(const std::string& text) {
 
 }  // namespace
 
-std::string element(const char* tag, const std::string& text) { return fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text)); }
+std::string element(const char* tag, const std::string& text) {
+  return fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text));
+}
 
 std::string page(const std::string& title, const std::string& body) {
-  return fmt::format("<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=viewport content='width=device-width'>\n"
-                     "{}<style>{}</style>\n{}{}</html>\n", element("title", title), kStyle, element("h1", title), body);
+  return fmt::format(
+      "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=viewport "
+      "content='width=device-width'>\n"
+      "{}<style>{}</style>\n{}{}</html>\n",
+      element("title", title), kStyle, element("h1", title), body);
 }
 
 std::string row(const std::string& figures) { return "<div class=row>" + figures + "</div>\n"; }
@@ -40,9 +46,11 @@ std::string figure(const std::string& content, const std::string& caption) {
 
 std::string picture(const cv::Mat& pixels, const std::string& title, bool lossless) {
   std::vector<uint8_t> bytes;
-  cv::imencode(lossless ? ".png" : ".jpg", pixels, bytes, {cv::IMWRITE_JPEG_QUALITY, 80, cv::IMWRITE_PNG_COMPRESSION, 6});
+  cv::imencode(lossless ? ".png" : ".jpg", pixels, bytes,
+               {cv::IMWRITE_JPEG_QUALITY, 80, cv::IMWRITE_PNG_COMPRESSION, 6});
   g_autofree char* data = g_base64_encode(bytes.data(), bytes.size());
-  return fmt::format(R"(<img alt="{0}" title="{0}" src="data:image/{1};base64,{2}">)", escaped(title), lossless ? "png" : "jpeg", data);
+  return fmt::format(R"(<img alt="{0}" title="{0}" src="data:image/{1};base64,{2}">)", escaped(title),
+                     lossless ? "png" : "jpeg", data);
 }
 
 std::string table(const std::vector<std::vector<std::string>>& texts) {
@@ -59,17 +67,23 @@ std::string plot(const Plot& data) {
   constexpr int kTop = 8;
   constexpr int kWidth = 190;
   constexpr int kHeight = 140;
-  const auto x = [&](double value) { return kLeft + kWidth * (value - data.least_x) / (data.most_x - data.least_x); };
+  const auto x = [&](double value) {
+    return kLeft + kWidth * (value - data.least_x) / (data.most_x - data.least_x);
+  };
   const auto y = [&](double value) { return kTop + kHeight * (1 - value); };
-  std::string svg = fmt::format("<svg width={} height={} font-size=11 text-anchor=middle fill=#555>", kLeft + kWidth + 14, kTop + kHeight + 32);
+  std::string svg = fmt::format("<svg width={} height={} font-size=11 text-anchor=middle fill=#555>",
+                                kLeft + kWidth + 14, kTop + kHeight + 32);
   for (const double share : {0.0, 0.5, 1.0}) {
     const double value = data.least_x + share * (data.most_x - data.least_x);
-    svg += fmt::format("<path d='M{0} {1}h{2}M{3} {4}v{5}' stroke=#ddd /><text x={3} y={6}>{7:g}</text><text x={8} y={9}>{10:g}</text>",
-                       kLeft, y(share), kWidth, x(value), kTop, kHeight, y(0) + 13, value, kLeft - 12, y(share) + 4, share);
+    svg += fmt::format(
+        "<path d='M{0} {1}h{2}M{3} {4}v{5}' stroke=#ddd /><text x={3} y={6}>{7:g}</text><text x={8} "
+        "y={9}>{10:g}</text>",
+        kLeft, y(share), kWidth, x(value), kTop, kHeight, y(0) + 13, value, kLeft - 12, y(share) + 4, share);
   }
-  svg += fmt::format("<text x={} y={}>{}</text><text transform='translate(11 {})rotate(-90)'>{}</text>", kLeft + kWidth / 2,
-                     y(0) + 27, data.x_label, y(0.5), data.y_label);
-  if (data.diagonal) svg += fmt::format("<path d='M{} {}L{} {}' stroke=#999 stroke-dasharray=3 />", x(0), y(0), x(1), y(1));
+  svg += fmt::format("<text x={} y={}>{}</text><text transform='translate(11 {})rotate(-90)'>{}</text>",
+                     kLeft + kWidth / 2, y(0) + 27, data.x_label, y(0.5), data.y_label);
+  if (data.diagonal)
+    svg += fmt::format("<path d='M{} {}L{} {}' stroke=#999 stroke-dasharray=3 />", x(0), y(0), x(1), y(1));
   svg += "<polyline fill=none stroke=#1565c0 stroke-width=2 points='";
   cv::Point2d last(-1, -1);
   for (const cv::Point2d& value : data.line) {
@@ -79,7 +93,8 @@ std::string plot(const Plot& data) {
     last = point;
   }
   svg += "' />";
-  for (const cv::Point2d& dot : data.dots) svg += fmt::format("<circle cx={:.1f} cy={:.1f} r=3.5 fill=#e65100 />", x(dot.x), y(dot.y));
+  for (const cv::Point2d& dot : data.dots)
+    svg += fmt::format("<circle cx={:.1f} cy={:.1f} r=3.5 fill=#e65100 />", x(dot.x), y(dot.y));
   return svg + "</svg>";
 }
 
@@ -96,10 +111,12 @@ std::string quality_figures(const std::vector<train::Outcome>& outcomes, int pos
   for (const train::ReliabilityBin& bin : train::reliability(outcomes)) {
     if (bin.count < kLeastInBin) continue;
     reliability.dots.emplace_back(bin.mean_confidence, bin.share_right);
-    bins.push_back({fmt::format("{:.2f}", bin.mean_confidence), fmt::format("{:.2f}", bin.share_right), std::to_string(bin.count)});
+    bins.push_back({fmt::format("{:.2f}", bin.mean_confidence), fmt::format("{:.2f}", bin.share_right),
+                    std::to_string(bin.count)});
   }
   reliability.line = reliability.dots;
-  return row(figure(plot(precision), fmt::format("AP {:.1f}; the dot is the threshold, {:.2f}", train::average_precision(curve), threshold)) +
+  return row(figure(plot(precision), fmt::format("AP {:.1f}; the dot is the threshold, {:.2f}",
+                                                 train::average_precision(curve), threshold)) +
              figure(plot(reliability), "Reliability: the diagonal is ideal") + table(bins));
 }
 

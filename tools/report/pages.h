@@ -17,6 +17,7 @@ std::string model_page(const std::string& name, const SceneModel& model, const t
 
 std::string evaluation_page(const std::string& name, const train::Dataset& dataset,
                             const std::vector<train::LabelEvaluation>& results);
-std::string evaluation_page(const std::string& name, const train::SceneSet& set, const std::vector<SceneReading>& readings);
+std::string evaluation_page(const std::string& name, const train::SceneSet& set,
+                            const std::vector<SceneReading>& readings);
 
 }  // namespace subcat::tool

@@ -19,6 +19,6 @@ struct MergeOptions {
 /// Calibrates each candidate with its subcategory's sigmoid, merges those that lie on one object, and
 /// sorts the detections by whether they reach the threshold.
 Detections calibrate(const Model& model, std::span<const Candidate> candidates,
-                                 const MergeOptions& options = {});
+                     const MergeOptions& options = {});
 
 }  // namespace subcat

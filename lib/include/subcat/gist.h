@@ -7,8 +7,8 @@
 
 namespace subcat {
 
-/// Oliva and Torralba's descriptor: the mean Gabor energy at 4 scales and 8 orientations over a grid of blocks.
-/// Entry (8 scale + orientation) blocks² + column * blocks + row; scale 0 is the finest.
+/// Oliva and Torralba's descriptor: the mean Gabor energy at 4 scales and 8 orientations over a grid of
+/// blocks. Entry (8 scale + orientation) blocks² + column * blocks + row; scale 0 is the finest.
 class Gist {
  public:
   static constexpr int kFilters = 32;

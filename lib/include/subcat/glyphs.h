@@ -4,7 +4,8 @@
 
 namespace subcat {
 
-/// Pictures of HOG cells, `cell_pixels` a side: a stroke along each edge direction, as bright as it is strong.
+/// Pictures of HOG cells, `cell_pixels` a side: a stroke along each edge direction, as bright as it is
+/// strong.
 Image draw_glyphs(const FeatureMap& features, int cell_pixels);
 
 /// Shows the positive weights, scaled to the strongest.

@@ -105,7 +105,9 @@ class FeatureMap {
   std::vector<CacheLine> lines_;
 };
 
-constexpr int cells_along(int pixels, int cell_size) { return std::max(1, (pixels + cell_size / 2) / cell_size); }
+constexpr int cells_along(int pixels, int cell_size) {
+  return std::max(1, (pixels + cell_size / 2) / cell_size);
+}
 
 /// `cell_size` is 4 or 8 pixels. Each side of the result has cells_along() cells.
 /// Every CPU gives the same bytes.

@@ -31,7 +31,9 @@ struct ShiftCost {
   float quadratic = 0;
   float linear = 0;
 
-  float operator()(int d) const { return (quadratic * static_cast<float>(d) + linear) * static_cast<float>(d); }
+  float operator()(int d) const {
+    return (quadratic * static_cast<float>(d) + linear) * static_cast<float>(d);
+  }
   bool operator==(const ShiftCost&) const = default;
 };
 
@@ -56,7 +58,9 @@ inline constexpr int kSketchChannels = 8;
 inline constexpr int kMaxSketchValue = 63;
 
 /// The largest weight of a sketch with `rows` rows, at which a column's products still add up in 16 bits.
-constexpr int max_sketch_weight(int rows) { return std::min(INT16_MAX / (2 * kMaxSketchValue * rows), INT8_MAX); }
+constexpr int max_sketch_weight(int rows) {
+  return std::min(INT16_MAX / (2 * kMaxSketchValue * rows), INT8_MAX);
+}
 
 /// Reduces a cell to one value: its response to `weights`, a single cell, plus `offset`, rounded and clamped
 /// to 0..kMaxSketchValue.
@@ -66,7 +70,8 @@ struct SketchChannel {
   bool operator==(const SketchChannel&) const = default;
 };
 
-/// A cheap likeness of a gate, over the mixture's sketch channels. Windows must exceed `threshold` to reach the gate.
+/// A cheap likeness of a gate, over the mixture's sketch channels. Windows must exceed `threshold` to reach
+/// the gate.
 struct Sketch {
   std::vector<int8_t> weights;  ///< By row, column and channel.
   int32_t threshold = 0;
@@ -88,7 +93,7 @@ struct Subcategory {
   float object_columns = 0;  ///< The object's size in root cells. It is centred in the window.
   float object_rows = 0;
   std::array<BoxRegressor, 4> regressors;
-  Sigmoid sigmoid;  ///< From score to expected overlap with an object.
+  Sigmoid sigmoid;   ///< From score to expected overlap with an object.
   Filter prototype;  ///< The mean root features of its examples. Adaptation keeps their score.
   int examples = 0;  ///< Training boxes that chose it.
 
@@ -102,7 +107,7 @@ struct Mixture {
   std::string label;
   std::vector<Subcategory> subcategories;
   std::vector<SketchChannel> sketch_channels;  ///< kSketchChannels, or none if gates see every window.
-  float score_floor = -1;  ///< Windows that score less are not candidates.
+  float score_floor = -1;                      ///< Windows that score less are not candidates.
   /// How much the other subcategories that fire on an object add to its evidence.
   float support_weight = 0;
   Sigmoid confidence;      ///< From the logarithm of the evidence to the probability of being right.

@@ -49,8 +49,8 @@ class Pyramid {
   struct Level {
     std::mutex filling;  // Guards the rest, but for reading finished tiles.
     std::atomic<bool> complete = false;
-    std::vector<bool> finished;  // By tile; empty until the level is first used.
-    Image enlarged;              // Enlarged pixels are made tile by tile too.
+    std::vector<uint8_t> finished;  // By tile; empty until the level is first used.
+    Image enlarged;                 // Enlarged pixels are made tile by tile too.
     FeatureMap features;
   };
 

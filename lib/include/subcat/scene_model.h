@@ -8,8 +8,8 @@
 
 namespace subcat {
 
-/// How a frame becomes a vector: the square root of its GIST, then, if there are words, a VLAD encoding of its
-/// HOG patches for the whole frame and for three horizontal bands.
+/// How a frame becomes a vector: the square root of its GIST, then, if there are words, a VLAD encoding of
+/// its HOG patches for the whole frame and for three horizontal bands.
 struct SceneFeatures {
   static constexpr int kPatchLength = 128;  ///< 2 x 2 cells.
   static constexpr int kWordLength = 48;
@@ -48,7 +48,8 @@ struct SceneModel {
   bool sums_subcategories = true;  ///< A label scores their log-sum-exp if so, else their maximum.
   float sharpness = 1;             ///< Confidences are the softmax of the labels' scores times this.
   float threshold = 0;             ///< Below this confidence, the scene is unknown.
-  /// A frame whose GIST part is further than `usual_radius` from `usual_gist` is unlike all training pictures.
+  /// A frame whose GIST part is further than `usual_radius` from `usual_gist` is unlike all training
+  /// pictures.
   std::vector<float> usual_gist;
   float usual_radius = 0;
   std::string training = "{}";  ///< A JSON object that says how it was trained.

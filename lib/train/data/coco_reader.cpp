@@ -28,7 +28,9 @@ std::string text(const json& value) {
   return value.is_number() ? value.dump() : "";
 }
 
-bool flag(const json& value) { return value == true || folded(text(value)) == "true" || number(value).value_or(0) != 0; }
+bool flag(const json& value) {
+  return value == true || folded(text(value)) == "true" || number(value).value_or(0) != 0;
+}
 
 Origin origin_of(const std::filesystem::path& file, const char* list, size_t index, const json& item) {
   const std::string id = text(field(item, "id"));
@@ -38,7 +40,8 @@ Origin origin_of(const std::filesystem::path& file, const char* list, size_t ind
 Object read_annotation(const json& annotation, const std::map<std::string, std::string>& labels) {
   const std::string category = text(field(annotation, "category_id"));
   const auto label = labels.find(category);
-  if (label == labels.end()) throw Error(fmt::format("category_id \"{}\" is not among the categories", category));
+  if (label == labels.end())
+    throw Error(fmt::format("category_id \"{}\" is not among the categories", category));
   const json& bbox = field(annotation, "bbox");
   std::array<double, 4> v{};
   for (size_t i = 0; i < v.size(); ++i) {

@@ -26,7 +26,8 @@ Dataset verified(Dataset dataset, const fs::path& path, const char* if_empty) {
 
 std::string Problem::describe() const {
   if (origin.file.empty()) return cause;
-  return fmt::format("{}{}: {}{}", origin.file.string(), origin.line > 0 ? fmt::format(":{}", origin.line) : "",
+  return fmt::format("{}{}: {}{}", origin.file.string(),
+                     origin.line > 0 ? fmt::format(":{}", origin.line) : "",
                      origin.item.empty() ? "" : origin.item + ": ", cause);
 }
 
@@ -48,7 +49,8 @@ void Dataset::append(Dataset other) {
 }
 
 Dataset load_dataset(const fs::path& path, const Split& split) {
-  return verified(read_annotations(path, split), path, "found no VOC, COCO, YOLO or imglab annotations of any picture");
+  return verified(read_annotations(path, split), path,
+                  "found no VOC, COCO, YOLO or imglab annotations of any picture");
 }
 
 Dataset load_backgrounds(const fs::path& path, const Split& split) {

@@ -72,7 +72,9 @@ struct Split {
   std::string name;                    ///< Required if set.
   std::vector<std::string> preferred;  ///< Otherwise the first of these that exists.
 
-  static Split for_training(std::string name = {}) { return {std::move(name), {"train", "training", "trainval"}}; }
+  static Split for_training(std::string name = {}) {
+    return {std::move(name), {"train", "training", "trainval"}};
+  }
   static Split for_testing(std::string name = {}) {
     return {std::move(name), {"val", "valid", "validation", "test", "testing"}};
   }

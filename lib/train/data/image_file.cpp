@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxImageBytes = size_t{1} << 30;
 
-// OpenCV cannot report a picture's size without decoding it, so the limit is enforced when it asks for memory.
+// OpenCV cannot report a picture's size without decoding it, so the limit is enforced when it asks for
+// memory.
 class LimitingAllocator : public cv::MatAllocator {
  public:
   static inline thread_local bool decoding = false;
@@ -27,8 +28,8 @@ class LimitingAllocator : public cv::MatAllocator {
                          cv::UMatUsageFlags usage) const override {
     if (decoding && dims == 2 &&
         (std::max(sizes[0], sizes[1]) > kMaxFrameSide || int64_t{sizes[0]} * sizes[1] > kMaxImagePixels)) {
-      throw Error(fmt::format("{}x{} pixels is over the limit of {} a side or {} megapixels", sizes[1], sizes[0],
-                              kMaxFrameSide, kMaxImagePixels / 1'000'000));
+      throw Error(fmt::format("{}x{} pixels is over the limit of {} a side or {} megapixels", sizes[1],
+                              sizes[0], kMaxFrameSide, kMaxImagePixels / 1'000'000));
     }
     return cv::Mat::getStdAllocator()->allocate(dims, sizes, type, data, step, flags, usage);
   }
@@ -67,7 +68,8 @@ cv::Mat decode(const fs::path& path, const std::string& bytes, int flags, bool u
   cv::Mat pixels;
   try {
     const DecodingScope scope;
-    const cv::_InputArray input(reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<int>(bytes.size()));
+    const cv::_InputArray input(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                static_cast<int>(bytes.size()));
     if (!bytes.empty()) pixels = cv::imdecode(input, flags | (upright ? 0 : cv::IMREAD_IGNORE_ORIENTATION));
   } catch (const Error& error) {
     throw Error(path, error.what());
@@ -81,21 +83,24 @@ cv::Mat decode(const fs::path& path, const std::string& bytes, int flags, bool u
 }  // namespace
 
 bool is_image_file(const fs::path& path) {
-  static const std::set<std::string> extensions = {".bmp", ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg", ".pbm",
-                                                   ".pgm", ".png",  ".pnm", ".ppm", ".tif",  ".tiff", ".webp"};
+  static const std::set<std::string> extensions = {".bmp", ".jfif", ".jp2",  ".jpe", ".jpeg",
+                                                   ".jpg", ".pbm",  ".pgm",  ".png", ".pnm",
+                                                   ".ppm", ".tif",  ".tiff", ".webp"};
   return extensions.contains(folded(path.extension().string()));
 }
 
 std::vector<fs::path> files_below(const fs::path& folder) {
   std::vector<fs::path> files;
-  const auto options = fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
+  const auto options =
+      fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
   std::error_code error;
   for (fs::recursive_directory_iterator it(folder, options), end; it != end; ++it) {
     const std::string name = it->path().filename();
     const bool is_folder = it->is_directory(error);
     const bool loops = is_folder && it->is_symlink(error) &&
-                       (fs::canonical(it->path().parent_path()) / "").string().starts_with(
-                           (fs::canonical(it->path()) / "").string());
+                       (fs::canonical(it->path().parent_path()) / "")
+                           .string()
+                           .starts_with((fs::canonical(it->path()) / "").string());
     if (name.starts_with('.') || name == "__MACOSX" || loops) {
       it.disable_recursion_pending();
     } else if (!is_folder) {
@@ -117,16 +122,21 @@ cv::Mat load_color_image(const fs::path& path, bool upright) {
 ImageSizes examine_image(const fs::path& path) {
   const std::string bytes = read_file(path, kMaxImageBytes);
   const cv::Mat stored = decode(path, bytes, cv::IMREAD_GRAYSCALE, false);
-  if (bytes.find("Exif") == std::string::npos && bytes.find("eXIf") == std::string::npos) return {stored.size(), {}};
+  if (bytes.find("Exif") == std::string::npos && bytes.find("eXIf") == std::string::npos)
+    return {stored.size(), {}};
   const cv::Mat upright = decode(path, bytes, cv::IMREAD_GRAYSCALE, true);
-  if (upright.size() == stored.size() && cv::norm(stored, upright, cv::NORM_INF) == 0) return {stored.size(), {}};
+  if (upright.size() == stored.size() && cv::norm(stored, upright, cv::NORM_INF) == 0)
+    return {stored.size(), {}};
   return {stored.size(), upright.size()};
 }
 
 cv::Mat as_mat(const ImageView& image) {
-  return {image.height, image.width, CV_8U, const_cast<uint8_t*>(image.data), static_cast<size_t>(image.stride)};
+  return {image.height, image.width, CV_8U, const_cast<uint8_t*>(image.data),
+          static_cast<size_t>(image.stride)};
 }
 
-ImageView as_view(const cv::Mat& grey) { return {grey.data, grey.cols, grey.rows, static_cast<ptrdiff_t>(grey.step)}; }
+ImageView as_view(const cv::Mat& grey) {
+  return {grey.data, grey.cols, grey.rows, static_cast<ptrdiff_t>(grey.step)};
+}
 
 }  // namespace subcat::train

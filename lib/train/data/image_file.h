@@ -17,8 +17,8 @@ bool is_image_file(const std::filesystem::path& path);
 /// All files in and below `folder`, sorted, without hidden ones.
 std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder);
 
-/// Decodes to 8-bit grey, after EXIF rotation if `upright`. Throws Error for a missing, truncated, undecodable
-/// or oversized file.
+/// Decodes to 8-bit grey, after EXIF rotation if `upright`. Throws Error for a missing, truncated,
+/// undecodable or oversized file.
 Image load_image(const std::filesystem::path& path, bool upright = true);
 
 /// The same, to 8-bit BGR.

@@ -47,18 +47,22 @@ auto fitness(const fs::path& candidate, const fs::path& stated, const fs::path& 
   const auto have = components(candidate);
   const auto want = components(stated);
   const auto near = components(fs::absolute(annotation));
-  const auto common_end = std::mismatch(have.rbegin(), have.rend(), want.rbegin(), want.rend()).first - have.rbegin();
-  const auto common_start = std::mismatch(have.begin(), have.end(), near.begin(), near.end()).first - have.begin();
+  const auto common_end =
+      std::mismatch(have.rbegin(), have.rend(), want.rbegin(), want.rend()).first - have.rbegin();
+  const auto common_start =
+      std::mismatch(have.begin(), have.end(), near.begin(), near.end()).first - have.begin();
   // images/val belongs to labels/val and to instances_val.json.
   const std::string& folder = have[have.size() - 2];
   const bool same_split = folder == near[near.size() - 2] || near.back().find(folder) != std::string::npos;
   const bool picture_folder = folder.find("image") != std::string::npos;
-  return std::tuple(common_end, common_start, same_split, picture_folder, candidate.filename() == stated.filename());
+  return std::tuple(common_end, common_start, same_split, picture_folder,
+                    candidate.filename() == stated.filename());
 }
 
 }  // namespace
 
-ImageFinder::ImageFinder(const fs::path& home) : home_((fs::absolute(home) / "").lexically_normal().parent_path()) {}
+ImageFinder::ImageFinder(const fs::path& home)
+    : home_((fs::absolute(home) / "").lexically_normal().parent_path()) {}
 
 const ImageFinder::Index& ImageFinder::index(size_t ring) {
   while (rings_.size() <= ring) {
@@ -88,9 +92,11 @@ std::optional<fs::path> ImageFinder::find(std::string stated, const fs::path& an
     for (auto [it, end] = index(ring).equal_range(stem); it != end; ++it) found.push_back(it->second);
     if (found.empty()) continue;
     const auto fit = [&](const fs::path& path) { return fitness(path, given, annotation); };
-    std::stable_sort(found.begin(), found.end(), [&](const auto& a, const auto& b) { return fit(a) > fit(b); });
+    std::stable_sort(found.begin(), found.end(),
+                     [&](const auto& a, const auto& b) { return fit(a) > fit(b); });
     if (found.size() > 1 && fit(found[0]) == fit(found[1])) {
-      throw Error(fmt::format("\"{}\" could be {} or {}", given.string(), found[0].string(), found[1].string()));
+      throw Error(
+          fmt::format("\"{}\" could be {} or {}", given.string(), found[0].string(), found[1].string()));
     }
     return found.front();
   }

@@ -23,7 +23,8 @@ void locate_pictures(Dataset& dataset, ImageFinder& finder) {
     const fs::path& file = picture.origin.file;
     try {
       std::optional<fs::path> found;
-      if (dataset.format == "VOC" && picture.path.stem() != file.stem()) found = finder.find(file.stem(), file);
+      if (dataset.format == "VOC" && picture.path.stem() != file.stem())
+        found = finder.find(file.stem(), file);
       if (!found && !picture.path.empty()) found = finder.find(picture.path, file);
       if (!found) throw Error(fmt::format("the picture \"{}\" is missing", picture.path.string()));
       picture.path = *found;
@@ -64,8 +65,9 @@ Dataset read_many(const Paths& files, const fs::path& home) {
   const bool repeats = std::any_of(all.pictures.begin(), all.pictures.end(),
                                    [&](const Picture& picture) { return !seen.insert(picture.path).second; });
   if (whole_sets.size() > 1 && repeats) {
-    throw Error(home, fmt::format("holds several annotations of the same pictures, such as {} and {}; name one",
-                                  whole_sets[0].string(), whole_sets[1].string()));
+    throw Error(home,
+                fmt::format("holds several annotations of the same pictures, such as {} and {}; name one",
+                            whole_sets[0].string(), whole_sets[1].string()));
   }
   return all;
 }
@@ -108,7 +110,8 @@ Dataset read_devkit(const fs::path& root, const Paths& lists, const Paths& xml_f
 
 // The split that a file's folders or its own name put it in: valid/x.xml, train.json, instances_val2017.json.
 std::string split_of(const fs::path& relative, bool by_name, const Split& split) {
-  std::set<std::string> names = {"train", "training", "trainval", "val", "valid", "validation", "test", "testing"};
+  std::set<std::string> names = {"train", "training",   "trainval", "val",
+                                 "valid", "validation", "test",     "testing"};
   if (!split.name.empty()) names.insert(folded(split.name));
   for (const fs::path& part : by_name ? relative.parent_path() / relative.stem() : relative.parent_path()) {
     const std::string name = folded(part.string());
@@ -164,7 +167,8 @@ Dataset read_folder(const fs::path& folder, const Split& split) {
     unreadable.append(std::move(dataset));
   }
   for (const fs::path& file : files) {
-    const bool describes = has_extension(file, ".yaml") || has_extension(file, ".yml") || has_extension(file, ".data");
+    const bool describes =
+        has_extension(file, ".yaml") || has_extension(file, ".yml") || has_extension(file, ".data");
     if (!describes || file.lexically_relative(folder).has_parent_path()) continue;
     if (Dataset dataset = read_yolo(file, split); !dataset.format.empty()) return dataset;
   }

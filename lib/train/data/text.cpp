@@ -36,7 +36,8 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::vector<std::string> split_lines(std::string_view text) {
   if (text.empty()) return {};
-  if (!g_utf8_validate_len(text.data(), text.size(), nullptr)) throw Error("not UTF-8 text; save it as UTF-8");
+  if (!g_utf8_validate_len(text.data(), text.size(), nullptr))
+    throw Error("not UTF-8 text; save it as UTF-8");
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::vector<std::string> lines;
   while (!text.empty()) {

@@ -25,16 +25,19 @@ void settle_size(Picture& picture, std::vector<Problem>& problems) {
   const cv::Size upright = sizes.upright.value_or(sizes.stored);
   const cv::Size stated(picture.width, picture.height);
   if (!stated.empty() && stated != upright && stated != sizes.stored) {
-    throw Error(picture.path, fmt::format("is {}x{}, but was labelled at {}x{}", upright.width, upright.height,
-                                          stated.width, stated.height));
+    throw Error(picture.path, fmt::format("is {}x{}, but was labelled at {}x{}", upright.width,
+                                          upright.height, stated.width, stated.height));
   }
   if (sizes.upright && !picture.objects.empty()) {
-    const auto possible = [&](cv::Size size) { return stated.empty() ? boxes_fit(picture, size) : stated == size; };
+    const auto possible = [&](cv::Size size) {
+      return stated.empty() ? boxes_fit(picture, size) : stated == size;
+    };
     picture.upright = possible(upright) || !possible(sizes.stored);
     if (possible(upright) == possible(sizes.stored)) {
-      problems.push_back({picture.origin, fmt::format("{} has an EXIF rotation, and no stated size tells whether the "
-                                                      "boxes follow it; assumed that they do, as in a viewer",
-                                                      picture.path.filename().string())});
+      problems.push_back(
+          {picture.origin, fmt::format("{} has an EXIF rotation, and no stated size tells whether the "
+                                       "boxes follow it; assumed that they do, as in a viewer",
+                                       picture.path.filename().string())});
     }
   }
   const cv::Size size = picture.upright ? upright : sizes.stored;
@@ -84,7 +87,8 @@ void join_repeated_pictures(Dataset& dataset) {
     Picture& kept = joined[entry->second];
     kept.objects.insert(kept.objects.end(), picture.objects.begin(), picture.objects.end());
     if (picture.use != Use::kEverything) kept.use = picture.use;
-    dataset.problems.push_back({picture.origin, picture.path.filename().string() + " is listed again; merged"});
+    dataset.problems.push_back(
+        {picture.origin, picture.path.filename().string() + " is listed again; merged"});
   }
   dataset.pictures = std::move(joined);
 }
@@ -100,7 +104,8 @@ void clean_boxes(Picture& picture, std::vector<Problem>& problems) {
   picture.normalized = false;
   std::vector<Object> kept;
   for (Object& object : picture.objects) {
-    object.box = {object.box.x * x_unit, object.box.y * y_unit, object.box.width * x_unit, object.box.height * y_unit};
+    object.box = {object.box.x * x_unit, object.box.y * y_unit, object.box.width * x_unit,
+                  object.box.height * y_unit};
     if (!clean_box(object, picture, problems)) continue;
     const bool duplicate = std::any_of(kept.begin(), kept.end(), [&](const Object& other) {
       return overlap(other.box, object.box) > kDuplicateOverlap && other.label == object.label &&
@@ -132,7 +137,8 @@ void unify_labels(Dataset& dataset) {
       const std::string& label = respelled[object.label];
       if (label == object.label) continue;
       if (uses.erase(object.label) != 0) {
-        dataset.problems.push_back({object.origin, fmt::format(R"("{}" is read as "{}")", object.label, label)});
+        dataset.problems.push_back(
+            {object.origin, fmt::format(R"("{}" is read as "{}")", object.label, label)});
       }
       object.label = label;
     }

@@ -17,7 +17,8 @@ class XmlFile {
       line_ends_.push_back(static_cast<ptrdiff_t>(at));
     }
     const pugi::xml_parse_result result = document_.load_buffer(bytes.data(), bytes.size());
-    if (!result) throw Error(fmt::format("not valid XML: {} on line {}", result.description(), line(result.offset)));
+    if (!result)
+      throw Error(fmt::format("not valid XML: {} on line {}", result.description(), line(result.offset)));
   }
 
   pugi::xml_node root() const { return document_.document_element(); }
@@ -25,7 +26,8 @@ class XmlFile {
 
  private:
   int line(ptrdiff_t offset) const {
-    return 1 + static_cast<int>(std::lower_bound(line_ends_.begin(), line_ends_.end(), offset) - line_ends_.begin());
+    return 1 + static_cast<int>(std::lower_bound(line_ends_.begin(), line_ends_.end(), offset) -
+                                line_ends_.begin());
   }
 
   std::filesystem::path path_;

@@ -25,7 +25,8 @@ std::optional<fs::path> resolve(std::string stated, const fs::path& root) {
   std::replace(stated.begin(), stated.end(), '\\', '/');
   std::optional<fs::path> fallback;
   std::error_code error;
-  for (size_t start = 0; start < stated.size(); start = std::min(stated.find('/', start), stated.size()) + 1) {
+  for (size_t start = 0; start < stated.size();
+       start = std::min(stated.find('/', start), stated.size()) + 1) {
     const fs::path ending = stated.substr(start);
     if (!fs::exists(root / ending, error)) continue;
     // Roboflow writes ../train/images for the folder beside the file, whatever lies above it.
@@ -76,7 +77,8 @@ class YoloSet {
     if (dataset_.pictures.size() == first) return;
     for (const fs::path& file : files) {
       if (is_image_file(file) && !labelled_.contains(fs::absolute(file).lexically_normal())) {
-        dataset_.problems.push_back({{file}, "has no label file (an empty one marks a background); left out"});
+        dataset_.problems.push_back(
+            {{file}, "has no label file (an empty one marks a background); left out"});
       }
     }
   }
@@ -119,7 +121,8 @@ class YoloSet {
     }
     const std::string stem = folded(image.stem().string());
     if (label_files.count(stem) == 1) return label_files.find(stem)->second;
-    throw Error(fmt::format("{} has no label file of its own (an empty one marks a background)", image.string()));
+    throw Error(
+        fmt::format("{} has no label file of its own (an empty one marks a background)", image.string()));
   }
 
   void add_labels(const fs::path& file, std::optional<fs::path> image) {
@@ -160,7 +163,8 @@ Description read_yaml(const fs::path& file) {
       const size_t index = names.IsMap() ? entry.first.as<size_t>() : position++;
       if (index >= kMaxClasses) throw Error(file, fmt::format("class numbers must be below {}", kMaxClasses));
       description.names.resize(std::max(description.names.size(), index + 1));
-      description.names[index] = trimmed((names.IsMap() ? entry.second : YAML::Node(entry)).as<std::string>());
+      description.names[index] =
+          trimmed((names.IsMap() ? entry.second : YAML::Node(entry)).as<std::string>());
     }
     for (const char* key : {"train", "val", "valid", "test"}) {
       const YAML::Node sources = document[key];
@@ -182,7 +186,8 @@ Description read_darknet(const fs::path& file, const fs::path& root) {
     const std::string key = folded(trimmed(line.substr(0, equals)));
     const std::string value = trimmed(line.substr(equals + 1));
     if (key == "train" || key == "valid" || key == "test") description.splits[key] = {value};
-    if (const auto names = resolve(value, root); names && key == "names") description.names = read_names(*names);
+    if (const auto names = resolve(value, root); names && key == "names")
+      description.names = read_names(*names);
   }
   return description;
 }
@@ -237,7 +242,8 @@ Dataset read_yolo(const fs::path& path, const Split& split) {
     set.add_list(path);
     return set.take();
   }
-  const bool describes = has_extension(path, ".yaml") || has_extension(path, ".yml") || has_extension(path, ".data");
+  const bool describes =
+      has_extension(path, ".yaml") || has_extension(path, ".yml") || has_extension(path, ".data");
   return describes ? read_described(path, root, split) : Dataset{};
 }
 

@@ -41,9 +41,11 @@ Object read_line(const std::string& line, const std::vector<std::string>& names)
     throw Error(fmt::format("class {} is not in the list of names", v[0]));
   }
   const auto index = static_cast<size_t>(v[0]);
-  const Box box = is_box ? box_from_corners(v[1] - v[3] / 2, v[2] - v[4] / 2, v[1] + v[3] / 2, v[2] + v[4] / 2)
-                         : polygon_bounds(v);
-  if (std::max(box.right(), box.bottom()) > 2) throw Error("coordinates must be shares of the picture, from 0 to 1");
+  const Box box = is_box
+                      ? box_from_corners(v[1] - v[3] / 2, v[2] - v[4] / 2, v[1] + v[3] / 2, v[2] + v[4] / 2)
+                      : polygon_bounds(v);
+  if (std::max(box.right(), box.bottom()) > 2)
+    throw Error("coordinates must be shares of the picture, from 0 to 1");
   return {names.empty() || names[index].empty() ? std::to_string(index) : names[index], box};
 }
 

@@ -10,13 +10,12 @@
 #include "detection/training_record.h"
 #include "linear_algebra.h"
 #include "subcat/error.h"
-#include "tune.h"
 
 namespace subcat::train {
 namespace {
 
 // False alarms are pushed down to here, a little above where training left most of its own negatives.
-#define kRejectedScore TUNE(REJ, -0.85)
+constexpr float kRejectedScore = -0.85F;
 
 struct FalseAlarm {
   int subcategory = 0;
@@ -30,10 +29,11 @@ Corpus corpus_for(const Model& model, const Dataset& dataset) {
   return {dataset, smallest, 0, 0};
 }
 
-// Calls `keep(label index, result)` with what `find(mixture, picture index, pyramid)` gives for each of `labels`.
+// Calls `keep(label index, result)` with what `find(mixture, picture index, pyramid)` gives for each of
+// `labels`.
 template <typename Find, typename Keep>
-void scan_all(const Model& model, const std::vector<int>& labels, const Corpus& corpus, const ProgressCallback& callback,
-              const Find& find, const Keep& keep) {
+void scan_all(const Model& model, const std::vector<int>& labels, const Corpus& corpus,
+              const ProgressCallback& callback, const Find& find, const Keep& keep) {
   std::vector<int> pictures(corpus.size());
   std::iota(pictures.begin(), pictures.end(), 0);
   Progress progress(corpus.size(), callback);
@@ -49,17 +49,21 @@ void scan_all(const Model& model, const std::vector<int>& labels, const Corpus& 
   });
 }
 
-std::vector<FalseAlarm> find_false_alarms(const Mixture& mixture, const Picture& picture, const Pyramid& pyramid,
-                                          float min_height) {
+std::vector<FalseAlarm> find_false_alarms(const Mixture& mixture, const Picture& picture,
+                                          const Pyramid& pyramid, float min_height) {
   const Truth truth(picture, mixture.label);
   std::vector<FalseAlarm> alarms;
   for (const Placement& placement : scan_picture(mixture, pyramid, min_height)) {
     const Filter& root = mixture.subcategories[placement.subcategory].root;
-    if (placement.score <= kRejectedScore || !truth.is_negative(predict_box(mixture, pyramid, placement))) continue;
-    FalseAlarm& alarm = alarms.emplace_back(FalseAlarm{placement.subcategory, placement.score - kRejectedScore});
+    if (placement.score <= kRejectedScore || !truth.is_negative(predict_box(mixture, pyramid, placement)))
+      continue;
+    FalseAlarm& alarm =
+        alarms.emplace_back(FalseAlarm{placement.subcategory, placement.score - kRejectedScore});
     const auto [x, y] = placement.window.corner;
     for (int row = 0; row < root.rows; ++row) {
-      const uint8_t* cells = root_features(mixture.subcategories[placement.subcategory], pyramid, placement.window).at({x, y + row});
+      const uint8_t* cells =
+          root_features(mixture.subcategories[placement.subcategory], pyramid, placement.window)
+              .at({x, y + row});
       alarm.cells.insert(alarm.cells.end(), cells, cells + static_cast<ptrdiff_t>(root.columns) * kChannels);
     }
   }
@@ -67,7 +71,8 @@ std::vector<FalseAlarm> find_false_alarms(const Mixture& mixture, const Picture&
 }
 
 void keep_worst(std::vector<FalseAlarm>& alarms, size_t count) {
-  std::stable_sort(alarms.begin(), alarms.end(), [](const auto& a, const auto& b) { return a.excess > b.excess; });
+  std::stable_sort(alarms.begin(), alarms.end(),
+                   [](const auto& a, const auto& b) { return a.excess > b.excess; });
   alarms.resize(std::min(alarms.size(), count));
 }
 
@@ -75,13 +80,16 @@ void keep_worst(std::vector<FalseAlarm>& alarms, size_t count) {
 // Measuring features from the prototype is what keeps the prototype's score.
 void reject(Subcategory& subcategory, const std::vector<FalseAlarm>& alarms) {
   constexpr int kRounds = 4;
-  const float kStiffness = TUNE(STIFF, 60);
+  constexpr float kStiffness = 60;
   const std::vector<float> prototype = subcategory.prototype.dequantize();
   const Eigen::Map<const Eigen::VectorXf> centre(prototype.data(), std::ssize(prototype));
   Eigen::MatrixXf points(centre.size(), alarms.size());
   Eigen::VectorXf wanted(alarms.size());
   for (Eigen::Index i = 0; i < points.cols(); ++i) {
-    points.col(i) = Eigen::Map<const Eigen::Vector<uint8_t, -1>>(alarms[i].cells.data(), centre.size()).cast<float>() / kFeatureScale - centre;
+    points.col(i) =
+        Eigen::Map<const Eigen::Vector<uint8_t, -1>>(alarms[i].cells.data(), centre.size()).cast<float>() /
+            kFeatureScale -
+        centre;
     wanted[i] = -alarms[i].excess;
   }
   Eigen::VectorXf change = Eigen::VectorXf::Zero(centre.size());
@@ -102,7 +110,8 @@ Model recalibrate(Model model, const Dataset& dataset, const ProgressCallback& c
   for (const Mixture& mixture : model.mixtures) {
     if (counts.contains(mixture.label)) labels.push_back(model.index_of(mixture.label));
   }
-  if (labels.empty()) throw Error(fmt::format("the data set has no boxes labelled {}", fmt::join(model.labels(), " or ")));
+  if (labels.empty())
+    throw Error(fmt::format("the data set has no boxes labelled {}", fmt::join(model.labels(), " or ")));
   const Corpus corpus = corpus_for(model, dataset);
   std::map<int, std::vector<Findings>> findings;
   scan_all(
@@ -118,15 +127,16 @@ Model recalibrate(Model model, const Dataset& dataset, const ProgressCallback& c
   return model;
 }
 
-Model adapt(Model model, const Dataset& backgrounds, const std::vector<std::string>& labels, size_t memory_bytes,
-            const ProgressCallback& callback) {
+Model adapt(Model model, const Dataset& backgrounds, const std::vector<std::string>& labels,
+            size_t memory_bytes, const ProgressCallback& callback) {
   std::vector<int> chosen;
   size_t weights = 0;
   for (const std::string& label : labels.empty() ? model.labels() : labels) {
     if (std::count(chosen.begin(), chosen.end(), model.index_of(label)) > 0) continue;
     chosen.push_back(model.index_of(label));
     for (const Subcategory& subcategory : model.mixtures[chosen.back()].subcategories) {
-      if (subcategory.prototype.empty()) throw Error(fmt::format("\"{}\" has no prototypes, so it cannot be adapted", label));
+      if (subcategory.prototype.empty())
+        throw Error(fmt::format("\"{}\" has no prototypes, so it cannot be adapted", label));
       weights += subcategory.root.weights.size();
     }
   }

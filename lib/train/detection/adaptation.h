@@ -11,9 +11,9 @@ namespace subcat::train {
 /// Throws Error if it has none.
 Model recalibrate(Model model, const Dataset& dataset, const ProgressCallback& callback = {});
 
-/// Teaches the roots to reject what fools them in `backgrounds`, while each subcategory's mean example keeps its
-/// score. `labels` are those to change; empty for all.
-Model adapt(Model model, const Dataset& backgrounds, const std::vector<std::string>& labels, size_t memory_bytes,
-            const ProgressCallback& callback = {});
+/// Teaches the roots to reject what fools them in `backgrounds`, while each subcategory's mean example keeps
+/// its score. `labels` are those to change; empty for all.
+Model adapt(Model model, const Dataset& backgrounds, const std::vector<std::string>& labels,
+            size_t memory_bytes, const ProgressCallback& callback = {});
 
 }  // namespace subcat::train

@@ -7,7 +7,6 @@
 #include "data/image_file.h"
 #include "linear_algebra.h"
 #include "random.h"
-#include "tune.h"
 
 namespace subcat::train {
 namespace {
@@ -17,6 +16,8 @@ using Eigen::MatrixXf;
 constexpr int kCells = 6;
 constexpr int kCellSize = 8;
 constexpr int kLength = kCells * kCells * kEnergyChannel;  // The orientation channels.
+constexpr float kRidge = 1;
+constexpr int kAxes = 16;
 constexpr int kBackgroundPictures = 100;
 constexpr int kBackgroundWindows = 2000;
 
@@ -26,8 +27,8 @@ void describe(const ImageView& image, const Box& box, MatrixXf& out, Eigen::Inde
   const cv::Rect rect = cv::Rect(cv::Rect2f(area.x, area.y, area.width, area.height)) &
                         cv::Rect(0, 0, image.width, image.height);
   cv::Mat warped;
-  cv::resize(rect.empty() ? as_mat(image) : as_mat(image)(rect), warped, {kCells * kCellSize, kCells * kCellSize}, 0,
-             0, cv::INTER_AREA);
+  cv::resize(rect.empty() ? as_mat(image) : as_mat(image)(rect), warped,
+             {kCells * kCellSize, kCells * kCellSize}, 0, 0, cv::INTER_AREA);
   thread_local FeatureMap features;
   compute_hog(as_view(warped), kCellSize, features);
   Eigen::Index row = 0;
@@ -53,7 +54,8 @@ MatrixXf describe_background(const Corpus& corpus, int seed) {
     for (int j = 0; j < each; ++j) {
       const float side = std::min(width, height) * random.uniform(0.15F, 0.6F);
       const float x = random.uniform(0, width - side);
-      describe(image->view(), {x, random.uniform(0, height - side), side, side}, windows, 2L * (i * each + j));
+      describe(image->view(), {x, random.uniform(0, height - side), side, side}, windows,
+               2L * (i * each + j));
     }
   });
   return windows;
@@ -67,9 +69,9 @@ MatrixXf describe_appearance(const Corpus& corpus, const std::vector<Positive>& 
     describe(corpus.image(positives[i].picture)->view(), positives[i].box, points, 2 * i);
   });
   points.colwise() -= Eigen::VectorXf(points.rowwise().mean());
-  whiten(points, describe_background(corpus, seed), TUNE(RIDGE, 1));
+  whiten(points, describe_background(corpus, seed), kRidge);
   normalize_columns(points);
-  MatrixXf reduced = principal_axes(points, TUNE(PCA, 16)).transpose() * points;
+  MatrixXf reduced = principal_axes(points, kAxes).transpose() * points;
   normalize_columns(reduced);
   return reduced;
 }

@@ -4,7 +4,6 @@
 
 #include "detection/clustering.h"
 #include "linear_algebra.h"
-#include "tune.h"
 
 namespace subcat::train {
 namespace {
@@ -42,8 +41,9 @@ Example make_example(const Mixture& mixture, const View& view, const Placement& 
           fold,
           placement.score,
           extract_sample(mixture, *view.pyramid, placement, true),
-          {is_mirror(placement.subcategory) ? -sideways : sideways, (truth.center_y() - seen.center_y()) / seen.height,
-           std::log(truth.width / seen.width), std::log(truth.height / seen.height)}};
+          {is_mirror(placement.subcategory) ? -sideways : sideways,
+           (truth.center_y() - seen.center_y()) / seen.height, std::log(truth.width / seen.width),
+           std::log(truth.height / seen.height)}};
 }
 
 // The windows that a mixture which never saw the object would report on it.
@@ -53,14 +53,17 @@ std::vector<Example> examples_from(const Mixture& mixture, const View& view, int
     const Subcategory& subcategory = mixture.subcategories[k];
     std::vector<std::pair<float, Window>> passed;
     for (const auto& [window, shared] : windows_on(subcategory, view, kMinOverlap)) {
-      const float gate = subcategory.gate.response(root_features(subcategory, *view.pyramid, window), window.corner);
+      const float gate =
+          subcategory.gate.response(root_features(subcategory, *view.pyramid, window), window.corner);
       if (gate > subcategory.gate_threshold) passed.emplace_back(gate, window);
     }
-    std::stable_sort(passed.begin(), passed.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
+    std::stable_sort(passed.begin(), passed.end(),
+                     [](const auto& a, const auto& b) { return a.first > b.first; });
     passed.resize(std::min<size_t>(passed.size(), 3));
     for (const auto& entry : passed) found.push_back(place(mixture, k, *view.pyramid, entry.second));
   }
-  std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.score > b.score; });
+  std::stable_sort(found.begin(), found.end(),
+                   [](const auto& a, const auto& b) { return a.score > b.score; });
   std::vector<Example> examples;
   for (const Placement& placement : found) {
     if (examples.size() < limit && placement.score > mixture.score_floor) {
@@ -72,6 +75,7 @@ std::vector<Example> examples_from(const Mixture& mixture, const View& view, int
 
 void fit(Subcategory& subcategory, const std::vector<const Example*>& examples) {
   constexpr size_t kLeastExamples = 10;
+  constexpr float kPenalty = 60;
   if (examples.size() < kLeastExamples) return;
   const auto cells = std::ssize(subcategory.root.weights);
   const auto shifts = 2 * std::ssize(subcategory.parts);
@@ -79,7 +83,8 @@ void fit(Subcategory& subcategory, const std::vector<const Example*>& examples) 
   MatrixXf targets(std::ssize(examples), 4);
   for (Eigen::Index i = 0; i < points.cols(); ++i) {
     const Sample& sample = examples[i]->sample;
-    for (Eigen::Index j = 0; j < cells; ++j) points(j, i) = static_cast<float>(sample.cells[j]) / kFeatureScale;
+    for (Eigen::Index j = 0; j < cells; ++j)
+      points(j, i) = static_cast<float>(sample.cells[j]) / kFeatureScale;
     for (Eigen::Index j = 0; j < shifts; ++j) points(cells + j, i) = -sample.shifts[2 * j + 1] * kShiftUnit;
     targets.row(i) = examples[i]->target;
   }
@@ -87,13 +92,14 @@ void fit(Subcategory& subcategory, const std::vector<const Example*>& examples) 
   const Eigen::RowVectorXf mean_target = targets.colwise().mean();
   points.colwise() -= mean;
   targets.rowwise() -= mean_target;
-  const MatrixXf weights = ridge_regression(points, targets, TUNE(REG, 60));
+  const MatrixXf weights = ridge_regression(points, targets, kPenalty);
   for (int c = 0; c < 4; ++c) {
     BoxRegressor& regressor = subcategory.regressors.at(c);
     regressor.root = Filter::quantize(subcategory.root.columns, subcategory.root.rows,
                                       {weights.col(c).data(), static_cast<size_t>(cells)});
     regressor.part_shifts.clear();
-    for (const float weight : weights.col(c).tail(shifts)) regressor.part_shifts.push_back(weight * kShiftUnit);
+    for (const float weight : weights.col(c).tail(shifts))
+      regressor.part_shifts.push_back(weight * kShiftUnit);
     regressor.bias = mean_target[c] - weights.col(c).dot(mean);
   }
 }
@@ -118,7 +124,8 @@ void fit_box_regressors(FoldedMixture& mixture, const Corpus& corpus, const Posi
     std::vector<const Example*> examples;
     for (const auto& view : by_view) {
       for (const Example& example : view) {
-        if (example.index == t && example.fold != fold && examples.size() < kMaxExamples) examples.push_back(&example);
+        if (example.index == t && example.fold != fold && examples.size() < kMaxExamples)
+          examples.push_back(&example);
       }
     }
     auto& subcategories = (fold < Corpus::kFolds ? mixture.folds[fold] : mixture.whole).subcategories;

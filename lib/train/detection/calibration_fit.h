@@ -21,8 +21,8 @@ struct Findings {
 };
 
 /// With `sketched`, a copy of the mixture that has sketches, their margins are measured too.
-Findings find_candidates(const Mixture& mixture, const Picture& picture, const Pyramid& pyramid, float min_height,
-                         const SketchedMixture* sketched = nullptr);
+Findings find_candidates(const Mixture& mixture, const Picture& picture, const Pyramid& pyramid,
+                         float min_height, const SketchedMixture* sketched = nullptr);
 
 /// The least margins that cost next to no accuracy. Drops the findings that fail them. Needs fitted sigmoids.
 Findings::Margins choose_margins(const Mixture& mixture, std::vector<Findings>& findings);

@@ -5,7 +5,6 @@
 
 #include "detection/appearance.h"
 #include "random.h"
-#include "tune.h"
 
 namespace subcat::train {
 namespace {
@@ -78,7 +77,8 @@ std::vector<int> mirrored_k_means(const MatrixXf& points, int k, int seed) {
 
 float log_aspect(const Positive& positive) { return std::log(positive.box.width / positive.box.height); }
 
-std::vector<int> by_aspect_ratio(const MatrixXf& points, const std::vector<Positive>& positives, int k, int seed) {
+std::vector<int> by_aspect_ratio(const MatrixXf& points, const std::vector<Positive>& positives, int k,
+                                 int seed) {
   std::vector<int> order(positives.size());
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(),
@@ -90,7 +90,8 @@ std::vector<int> by_aspect_ratio(const MatrixXf& points, const std::vector<Posit
                                    order.begin() + std::ssize(order) * (t + 1) / groups);
     std::vector<int> columns;
     for (const int i : members) columns.insert(columns.end(), {2 * i, 2 * i + 1});
-    const std::vector<int> sides = mirrored_k_means(points(Eigen::all, columns), std::min(2, k - 2 * t), seed);
+    const std::vector<int> sides =
+        mirrored_k_means(points(Eigen::all, columns), std::min(2, k - 2 * t), seed);
     for (size_t i = 0; i < members.size(); ++i) assignment[members[i]] = 2 * t + sides[i];
   }
   return assignment;
@@ -105,7 +106,7 @@ std::vector<int> cluster(const Corpus& corpus, const std::vector<Positive>& posi
   if (method == Initialization::kAspectRatio) return by_aspect_ratio(points, positives, subcategories, seed);
 
   // Members share one window, so they must also agree in shape.
-  const float kAspectWeight = TUNE(ASPECT, 1.5);
+  constexpr float kAspectWeight = 1.5F;
   points.conservativeResize(points.rows() + 1, Eigen::NoChange);
   for (Eigen::Index i = 0; i < points.cols(); ++i) {
     points(points.rows() - 1, i) = kAspectWeight * log_aspect(positives[i / 2]);

@@ -57,7 +57,8 @@ Corpus::Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t
   std::array<int, 2> dealt{};
   for (int i = 0; i < size(); ++i) {
     const Picture& picture = entries_[i].picture;
-    entries_[i].fold = dealt.at(picture.objects.empty() || picture.use == Use::kBackground ? 0 : 1)++ % kFolds;
+    entries_[i].fold =
+        dealt.at(picture.objects.empty() || picture.use == Use::kBackground ? 0 : 1)++ % kFolds;
     if (picture.use != Use::kBoxes) backgrounds_.push_back(i);
   }
 }

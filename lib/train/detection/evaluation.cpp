@@ -14,7 +14,8 @@
 namespace subcat::train {
 namespace {
 
-void add_picture(LabelEvaluation& result, int index, const Picture& picture, std::vector<Detection> detections) {
+void add_picture(LabelEvaluation& result, int index, const Picture& picture,
+                 std::vector<Detection> detections) {
   std::erase_if(detections, [&](const Detection& detection) { return detection.label != result.label; });
   std::vector<Box> boxes;
   boxes.reserve(detections.size());
@@ -51,7 +52,8 @@ void match_labels(const Model& model, Dataset& dataset) {
   }
   for (Picture& picture : dataset.pictures) {
     for (Object& object : picture.objects) {
-      if (const auto known = spelling.find(folded(object.label)); known != spelling.end()) object.label = known->second;
+      if (const auto known = spelling.find(folded(object.label)); known != spelling.end())
+        object.label = known->second;
     }
   }
 }
@@ -64,11 +66,13 @@ std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model,
   options.labels.clear();
   for (const std::string& label : asked) {
     const float threshold = model->mixtures[model->index_of(label)].threshold;
-    if (!counts.contains(label) || std::count(options.labels.begin(), options.labels.end(), label) > 0) continue;
+    if (!counts.contains(label) || std::count(options.labels.begin(), options.labels.end(), label) > 0)
+      continue;
     results.push_back({label, threshold});
     options.labels.push_back(label);
   }
-  if (results.empty()) throw Error(fmt::format("the data set has no boxes labelled {}", fmt::join(asked, " or ")));
+  if (results.empty())
+    throw Error(fmt::format("the data set has no boxes labelled {}", fmt::join(asked, " or ")));
 
   options.threads = 1;  // Whole pictures share out better than levels.
   tbb::enumerable_thread_specific<Detector> detectors([&] { return Detector(model, options); });
@@ -81,9 +85,11 @@ std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model,
     progress.advance(1);
   });
   for (LabelEvaluation& result : results) {
-    for (int i = 0; i < std::ssize(detections); ++i) add_picture(result, i, dataset.pictures[i], detections[i]);
-    std::stable_sort(result.detections.begin(), result.detections.end(),
-                     [](const auto& a, const auto& b) { return a.detection.confidence > b.detection.confidence; });
+    for (int i = 0; i < std::ssize(detections); ++i)
+      add_picture(result, i, dataset.pictures[i], detections[i]);
+    std::stable_sort(result.detections.begin(), result.detections.end(), [](const auto& a, const auto& b) {
+      return a.detection.confidence > b.detection.confidence;
+    });
     std::stable_sort(result.misses.begin(), result.misses.end(),
                      [](const auto& a, const auto& b) { return a.box.area() > b.box.area(); });
   }

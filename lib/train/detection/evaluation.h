@@ -29,12 +29,12 @@ struct LabelEvaluation {
   std::vector<CurvePoint> curve() const { return precision_recall(outcomes(), objects); }
 };
 
-/// Gives the data set's labels the model's spelling. If each has just one label and the data set's format left
-/// it unnamed, they are taken to be the same.
+/// Gives the data set's labels the model's spelling. If each has just one label and the data set's format
+/// left it unnamed, they are taken to be the same.
 void match_labels(const Model& model, Dataset& dataset);
 
-/// Runs the detector with no threshold. Labels of which the data set has no objects are left out; throws Error
-/// if that leaves none.
+/// Runs the detector with no threshold. Labels of which the data set has no objects are left out; throws
+/// Error if that leaves none.
 std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model, const Dataset& dataset,
                                       ScanOptions options, const ProgressCallback& callback = {});
 

@@ -8,16 +8,18 @@
 #include "detection/clustering.h"
 #include "kernels/byte_vectors.h"
 #include "statistics.h"
-#include "tune.h"
 
 namespace subcat::train {
 namespace {
 
-#define kLatentOverlap TUNE(LATIOU, 0.7)
+constexpr float kLatentOverlap = 0.7F;
 constexpr float kFirstOverlap = 0.5F;
-#define kPositiveWeight TUNE(J, 3)
+constexpr float kPositiveWeight = 3;
+constexpr float kCandidateFloor = -1.2F;
 
-bool has_roots_only(const Subcategory& subcategory) { return subcategory.fine.empty() && subcategory.parts.empty(); }
+bool has_roots_only(const Subcategory& subcategory) {
+  return subcategory.fine.empty() && subcategory.parts.empty();
+}
 
 // The best window of each template, best first.
 std::vector<Placement> best_placements(const Mixture& mixture, const View& view, float min_overlap) {
@@ -91,15 +93,16 @@ void LatentSvm::assign_by_overlap(const std::vector<int>& clusters) {
 }
 
 void LatentSvm::assign_latent() {
+  // A root that has learned a box would keep it for ever, so roots that have not seen it decide.
+  const bool by_folds = has_roots_only(mixture().subcategories.front());
+  if (by_folds) solve_folds();
   assign([&](const View& view) {
-    const Mixture& judge = TUNE(CVLAT, 1) && current_.folds.size() && has_roots_only(mixture().subcategories[0]) ? current_.folds[corpus_.fold(view.picture)] : mixture();
+    const Mixture& judge = by_folds ? current_.folds[corpus_.fold(view.picture)] : mixture();
     std::vector<Placement> best = best_placements(judge, view, kLatentOverlap);
     // Thin or small objects can fall between the windows.
     if (best.empty()) best = best_placements(judge, view, 0.6F);
-    // A close second also learns from it: subcategories overfit when they share nothing.
-    size_t kept = std::min<size_t>(best.size(), (caches_.size() > 3 ? TUNE(SHARE, 2) : TUNE(SHARE3, 1)));
-    while (kept > 1 && best[kept - 1].score < std::min(best[0].score - TUNE(NEAR, 9), TUNE(SHAREMIN, 9))) --kept;
-    best.resize(kept);
+    // Among many templates the second best learns from it too: subcategories overfit when they share nothing.
+    best.resize(std::min<size_t>(best.size(), caches_.size() > 3 ? 2 : 1));
     return best;
   });
 }
@@ -117,15 +120,17 @@ void LatentSvm::add_negatives(int picture, TemplateSamples samples, bool random)
 }
 
 bool LatentSvm::is_full() const {
-  return std::any_of(caches_.begin(), caches_.end(), [](const SampleCache& cache) { return cache.is_full(); });
+  return std::any_of(caches_.begin(), caches_.end(),
+                     [](const SampleCache& cache) { return cache.is_full(); });
 }
 
-// Lets about one background window in a hundred through. Calibration tightens it.
+// Lets about one background window in 250 through. Calibration tightens it.
 float LatentSvm::loose_gate_threshold(const Filter& gate, int index) const {
   const std::vector<float> weights = gate.dequantize();
   std::vector<float> scores;
-  for (const auto& root : background_roots_[index]) scores.push_back(kernels::dot_bytes(weights, root) / kFeatureScale);
-  return scores.empty() ? 0 : quantile(scores, 1 - TUNE(PASS, 0.01));
+  for (const auto& root : background_roots_[index])
+    scores.push_back(kernels::dot_bytes(weights, root) / kFeatureScale);
+  return scores.empty() ? 0 : quantile(scores, 1 - 1.0 / 250);
 }
 
 void LatentSvm::install(Mixture& mixture, int index, const Weights& weights) const {
@@ -147,10 +152,9 @@ void LatentSvm::solve() {
     caches_[t].solve();
     install(current_.whole, t, caches_[t].weights());
   });
-  if (getenv("VERBOSE")) { for (auto& c : caches_) { std::vector<float> v; for (auto& p : c.positives()) v.push_back(c.weights().score(p)); auto& w = c.weights(); if (v.size()) fprintf(stderr, "%zu/%zu [%.2f %.2f %.2f] w2=%.2f b=%.2f; ", c.positives().size(), c.negative_count(), quantile(v,.1), quantile(v,.5), quantile(v,.9), std::inner_product(w.cells.begin(), w.cells.end(), w.cells.begin(), 0.), w.bias); } fprintf(stderr, "\n"); }
 }
 
-FoldedMixture LatentSvm::finish() {
+void LatentSvm::solve_folds() {
   const bool trains_gates = has_roots_only(mixture().subcategories.front());
   std::vector<Mixture> folds(Corpus::kFolds, mixture());
   const int templates = static_cast<int>(caches_.size());
@@ -162,9 +166,15 @@ FoldedMixture LatentSvm::finish() {
       subcategory.gate = current_.folds[fold].subcategories[2L * t].gate;
       subcategory.gate_threshold = current_.folds[fold].subcategories[2L * t].gate_threshold;
     }
-    install(folds[fold], t, caches_[t].weights_without([&](int picture) { return corpus_.fold(picture) == fold; }));
+    install(folds[fold], t,
+            caches_[t].weights_without([&](int picture) { return corpus_.fold(picture) == fold; }));
   });
   current_.folds = std::move(folds);
+}
+
+FoldedMixture LatentSvm::finish() {
+  solve_folds();
+  const bool trains_gates = has_roots_only(mixture().subcategories.front());
 
   FoldedMixture result = current_;
   for (int k = 0; k < std::ssize(result.whole.subcategories); ++k) {
@@ -173,12 +183,13 @@ FoldedMixture LatentSvm::finish() {
     subcategory.prototype = is_mirror(k) ? mean.mirrored() : mean;
   }
   const auto loosen = [&](Mixture& mixture) {
-    mixture.score_floor = TUNE(FLOOR, -1.2);
+    mixture.score_floor = kCandidateFloor;
     for (int k = 0; trains_gates && k < std::ssize(mixture.subcategories); ++k) {
       Subcategory& subcategory = mixture.subcategories[k];
       subcategory.gate_threshold =
-          is_mirror(k) ? mixture.subcategories[k - 1].gate_threshold
-                       : std::min(subcategory.gate_threshold, loose_gate_threshold(subcategory.gate, template_of(k)));
+          is_mirror(k)
+              ? mixture.subcategories[k - 1].gate_threshold
+              : std::min(subcategory.gate_threshold, loose_gate_threshold(subcategory.gate, template_of(k)));
     }
   };
   loosen(result.whole);

@@ -17,7 +17,8 @@ struct FoldedMixture {
 class LatentSvm {
  public:
   /// While `start` has roots only, they are their own gates. Otherwise its gates stay as they are.
-  LatentSvm(const Corpus& corpus, const Positives& positives, FoldedMixture start, float cost, size_t cache_bytes);
+  LatentSvm(const Corpus& corpus, const Positives& positives, FoldedMixture start, float cost,
+            size_t cache_bytes);
 
   const Mixture& mixture() const { return current_.whole; }
 
@@ -37,6 +38,7 @@ class LatentSvm {
  private:
   using Choose = std::function<std::vector<Placement>(const View&)>;
   void assign(const Choose& choose);
+  void solve_folds();
   void install(Mixture& mixture, int index, const Weights& weights) const;
   float loose_gate_threshold(const Filter& gate, int index) const;
 

@@ -4,7 +4,6 @@
 
 #include "detection/svm.h"
 #include "statistics.h"
-#include "tune.h"
 
 namespace subcat::train {
 namespace {
@@ -17,9 +16,13 @@ Filter blank_filter(int columns, int rows) {
 class EnergyMap {
  public:
   explicit EnergyMap(const Filter& fine)
-      : columns_(fine.columns), rows_(fine.rows), energy_(fine.weights.size() / kChannels), claims_(energy_.size()) {
+      : columns_(fine.columns),
+        rows_(fine.rows),
+        energy_(fine.weights.size() / kChannels),
+        claims_(energy_.size()) {
     for (size_t i = 0; i < fine.weights.size(); ++i) {
-      if (fine.weights[i] > 0) energy_[i / kChannels] += static_cast<float>(fine.weights[i] * fine.weights[i]);
+      if (fine.weights[i] > 0)
+        energy_[i / kChannels] += static_cast<float>(fine.weights[i] * fine.weights[i]);
     }
   }
 
@@ -60,9 +63,9 @@ class EnergyMap {
 }  // namespace
 
 Subcategory plan_root(const std::vector<Box>& members, int max_cells) {
-  const float kCellPixels = TUNE(CELLPX, 6);  // For the smaller members.
-  const float kLeastCells = TUNE(MINCELLS, 24);
-  const float kContext = TUNE(CTX, 1);  // Cells added to each axis, before rounding.
+  constexpr float kCellPixels = 6;  // For the smaller members.
+  constexpr float kLeastCells = 24;
+  constexpr float kContext = 1;  // Cells added to each axis, before rounding.
   std::vector<float> aspects;
   std::vector<float> areas;
   for (const Box& box : members) {
@@ -87,13 +90,15 @@ void add_fine_template(Subcategory& subcategory) {
 }
 
 void cut_parts(Subcategory& subcategory, int count) {
-  const float kCover = TUNE(COVER, 0.9);  // The parts' joint area, as a share of the template's.
+  constexpr float kCover = 0.9F;  // The parts' joint area, as a share of the template's.
   constexpr int kPasses = 4;
   const Filter fine = std::exchange(subcategory.fine, {});
   const float area = kCover * static_cast<float>(fine.columns * fine.rows) / static_cast<float>(count);
   const int columns = std::min(std::max(static_cast<int>(std::lround(std::sqrt(area))), 3), fine.columns);
-  const int rows = std::min(std::max(static_cast<int>(std::lround(area / static_cast<float>(columns))), 3), fine.rows);
-  subcategory.parts.assign(count, {blank_filter(columns, rows), {}, {kUsualShiftCost, 0}, {kUsualShiftCost, 0}});
+  const int rows =
+      std::min(std::max(static_cast<int>(std::lround(area / static_cast<float>(columns))), 3), fine.rows);
+  subcategory.parts.assign(count,
+                           {blank_filter(columns, rows), {}, {kUsualShiftCost, 0}, {kUsualShiftCost, 0}});
 
   // Greedy at first; then each part in turn is lifted and put down again.
   EnergyMap energy(fine);
@@ -110,7 +115,8 @@ void cut_parts(Subcategory& subcategory, int count) {
     for (int y = part.anchor.y; y < part.anchor.y + rows; ++y) {
       for (int x = part.anchor.x; x < part.anchor.x + columns; ++x) {
         for (int c = 0; c < kChannels; ++c) {
-          weights.push_back(source[(y * fine.columns + x) * kChannels + c] / static_cast<float>(energy.claims({x, y})));
+          weights.push_back(source[(y * fine.columns + x) * kChannels + c] /
+                            static_cast<float>(energy.claims({x, y})));
         }
       }
     }

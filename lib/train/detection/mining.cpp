@@ -6,7 +6,8 @@
 namespace subcat::train {
 namespace {
 
-bool is_negative(const Subcategory& subcategory, const Window& window, const Pyramid& pyramid, const Truth& truth) {
+bool is_negative(const Subcategory& subcategory, const Window& window, const Pyramid& pyramid,
+                 const Truth& truth) {
   return truth.is_negative(clipped(object_box(subcategory, window), pyramid.width(), pyramid.height()));
 }
 
@@ -17,14 +18,16 @@ int size_of(const Mixture& mixture) { return static_cast<int>(mixture.subcategor
 std::vector<Placement> scan_picture(const Mixture& mixture, const Pyramid& pyramid, float min_height) {
   std::vector<Placement> found;
   const ScanPlan plan(mixture, pyramid, min_height * mixture.min_height_factor, 0);
-  for (int level = plan.levels().first; level <= plan.levels().last; ++level) plan.scan(level, kEverywhere, found);
+  for (int level = plan.levels().first; level <= plan.levels().last; ++level)
+    plan.scan(level, kEverywhere, found);
   return found;
 }
 
 TemplateSamples mine_hard_negatives(const Mixture& mixture, const Pyramid& pyramid, const Truth& truth,
                                     float min_height, int limit) {
   std::vector<Placement> found = scan_picture(mixture, pyramid, min_height);
-  std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.score > b.score; });
+  std::stable_sort(found.begin(), found.end(),
+                   [](const auto& a, const auto& b) { return a.score > b.score; });
   TemplateSamples samples(template_count(size_of(mixture)));
   for (const Placement& placement : found) {
     std::vector<Sample>& taken = samples[template_of(placement.subcategory)];
@@ -51,7 +54,8 @@ TemplateSamples draw_random_negatives(const Mixture& mixture, const Pyramid& pyr
       const CellArea corners = corners_to_scan(subcategory, pyramid, level);
       if (corners.empty()) continue;
       const Window window{
-          level, {random.between(corners.x.first, corners.x.last), random.between(corners.y.first, corners.y.last)}};
+          level,
+          {random.between(corners.x.first, corners.x.last), random.between(corners.y.first, corners.y.last)}};
       if (is_negative(subcategory, window, pyramid, truth)) {
         taken.push_back(extract_sample(mixture, pyramid, place(mixture, k, pyramid, window)));
       }

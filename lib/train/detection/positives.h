@@ -49,6 +49,7 @@ struct OverlappingWindow {
 };
 
 /// The windows of `subcategory` whose visible part overlaps the view's box by at least `min_overlap`.
-std::vector<OverlappingWindow> windows_on(const Subcategory& subcategory, const View& view, float min_overlap);
+std::vector<OverlappingWindow> windows_on(const Subcategory& subcategory, const View& view,
+                                          float min_overlap);
 
 }  // namespace subcat::train

@@ -16,7 +16,8 @@ auto filters_of(S& subcategory) {
   return filters;
 }
 
-void append_window(Sample& sample, const Filter& filter, const FeatureMap& features, Cell corner, bool mirror) {
+void append_window(Sample& sample, const Filter& filter, const FeatureMap& features, Cell corner,
+                   bool mirror) {
   const size_t length = static_cast<size_t>(filter.columns) * kChannels;
   for (int y = 0; y < filter.rows; ++y) {
     const uint8_t* row = features.at({corner.x, corner.y + y});
@@ -38,7 +39,8 @@ size_t sample_length(const Subcategory& layout) {
   return length;
 }
 
-Sample extract_sample(const Mixture& mixture, const Pyramid& pyramid, const Placement& placement, bool root_only) {
+Sample extract_sample(const Mixture& mixture, const Pyramid& pyramid, const Placement& placement,
+                      bool root_only) {
   const Subcategory& model = mixture.subcategories[placement.subcategory];
   const Window& window = placement.window;
   const bool mirror = is_mirror(placement.subcategory);
@@ -59,9 +61,9 @@ Sample extract_sample(const Mixture& mixture, const Pyramid& pyramid, const Plac
       sample.shifts.insert(sample.shifts.end(), {static_cast<float>(-d * d), static_cast<float>(-d)});
     }
   }
-  sample.squared_length =
-      static_cast<float>(std::inner_product(sample.cells.begin(), sample.cells.end(), sample.cells.begin(), 0U)) /
-      (kFeatureScale * kFeatureScale);
+  sample.squared_length = static_cast<float>(std::inner_product(sample.cells.begin(), sample.cells.end(),
+                                                                sample.cells.begin(), 0U)) /
+                          (kFeatureScale * kFeatureScale);
   constexpr int kBits = 16;
   for (const int field : {window.level, window.corner.y, window.corner.x}) {
     sample.key = sample.key << kBits | static_cast<uint16_t>(field);
@@ -90,8 +92,8 @@ Weights weights_of(const Subcategory& subcategory) {
     weights.cells.insert(weights.cells.end(), real.begin(), real.end());
   }
   for (const Part& part : subcategory.parts) {
-    weights.shifts.insert(weights.shifts.end(),
-                          {part.cost_x.quadratic, part.cost_x.linear, part.cost_y.quadratic, part.cost_y.linear});
+    weights.shifts.insert(weights.shifts.end(), {part.cost_x.quadratic, part.cost_x.linear,
+                                                 part.cost_y.quadratic, part.cost_y.linear});
   }
   return weights;
 }

@@ -37,14 +37,15 @@ void SampleCache::solve() {
 
 // Negatives a little beyond the margin stay while there is room: they often return, and folds need them.
 void SampleCache::evict() {
-  const float kEasy = TUNE(EASY, -1.3);
+  constexpr float kEasy = -1.3F;
   constexpr size_t kAlwaysKept = 300;
   std::vector<std::tuple<float, float, std::pair<int, int64_t>>> ranked;
   for (const auto& [key, sample] : negatives_) ranked.emplace_back(sample.dual, weights_.score(sample), key);
   std::sort(ranked.begin(), ranked.end(), std::greater());
   for (size_t rank = 0; rank < ranked.size(); ++rank) {
     const auto& [dual, score, key] = ranked[rank];
-    if (rank >= capacity_ * 2 / 3 || (rank >= kAlwaysKept && dual == 0 && score < kEasy)) negatives_.erase(key);
+    if (rank >= capacity_ * 2 / 3 || (rank >= kAlwaysKept && dual == 0 && score < kEasy))
+      negatives_.erase(key);
   }
 }
 

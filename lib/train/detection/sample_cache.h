@@ -24,7 +24,8 @@ class SampleCache {
   /// Solves, then evicts the easiest negatives. Without samples of both signs, the weights stay.
   void solve();
   const Weights& weights() const { return weights_; }
-  /// The weights that would have been learned without some pictures. They reject everything if no positive is left.
+  /// The weights that would have been learned without some pictures. They reject everything if no positive is
+  /// left.
   Weights weights_without(const std::function<bool(int picture)>& left_out) const;
 
  private:

@@ -37,13 +37,15 @@ CellStatistics measure_cells(const Corpus& corpus) {
       values.insert(values.end(), features.at({area.x.first, y}), features.at({area.x.last + 1, y}));
     }
   }
-  MatrixXf cells = Eigen::Map<const MatrixXf>(values.data(), kChannels, std::ssize(values) / kChannels) / kFeatureScale;
+  MatrixXf cells =
+      Eigen::Map<const MatrixXf>(values.data(), kChannels, std::ssize(values) / kChannels) / kFeatureScale;
   const Eigen::VectorXf mean = cells.rowwise().mean();
   cells.colwise() -= mean;
   return {mean, times(cells, cells.transpose()) / cells.cols()};
 }
 
-SketchedMixture::SketchedMixture(Mixture mixture, const CellStatistics& statistics) : mixture_(std::move(mixture)) {
+SketchedMixture::SketchedMixture(Mixture mixture, const CellStatistics& statistics)
+    : mixture_(std::move(mixture)) {
   // Some channels nearly repeat others, and whitening must not blow up their rounding noise.
   MatrixXf covariance = statistics.covariance;
   covariance.diagonal().array() += 0.01F * covariance.diagonal().mean() + 1e-6F;
@@ -54,7 +56,8 @@ SketchedMixture::SketchedMixture(Mixture mixture, const CellStatistics& statisti
     const MatrixXf whitened = root * cells_of(subcategory.gate);
     scatter += whitened * whitened.transpose();
   }
-  const MatrixXf axes = Eigen::SelfAdjointEigenSolver<MatrixXf>(scatter).eigenvectors().rightCols(kSketchChannels);
+  const MatrixXf axes =
+      Eigen::SelfAdjointEigenSolver<MatrixXf>(scatter).eigenvectors().rightCols(kSketchChannels);
   const MatrixXf projection = kStepsPerDeviation * channels.operatorInverseSqrt() * axes;
   mixture_.sketch_channels.clear();
   for (const auto& weights : projection.colwise()) {
@@ -65,7 +68,8 @@ SketchedMixture::SketchedMixture(Mixture mixture, const CellStatistics& statisti
   for (Subcategory& subcategory : mixture_.subcategories) {
     const MatrixXf gate = cells_of(subcategory.gate);
     const MatrixXf weights = axes.transpose() * root * gate / kStepsPerDeviation;
-    const float unit = std::max(weights.cwiseAbs().maxCoeff(), 1e-12F) / static_cast<float>(max_sketch_weight(subcategory.gate.rows));
+    const float unit = std::max(weights.cwiseAbs().maxCoeff(), 1e-12F) /
+                       static_cast<float>(max_sketch_weight(subcategory.gate.rows));
     const MatrixXf steps = (weights / unit).array().round();
     subcategory.sketch.weights.assign(steps.data(), steps.data() + steps.size());
     scales_.push_back({unit, (statistics.mean.transpose() * gate).sum() - unit * kMiddle * steps.sum()});

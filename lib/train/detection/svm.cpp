@@ -12,7 +12,7 @@ namespace subcat::train {
 namespace {
 
 // Shift costs are regularised 1 / kShiftFreedom times as strongly as filter weights.
-#define kShiftFreedom TUNE(FREE, 0.05)
+constexpr float kShiftFreedom = 0.05F;
 constexpr int kMaxSweeps = 60;
 constexpr int kFocusedSweeps = 6;
 
@@ -24,7 +24,8 @@ class Solver {
         mean_(sum_.size()),
         shift_sum_(samples.front()->shifts.size()),
         shift_weights_(shift_sum_.size()) {
-    const auto positives = std::count_if(samples.begin(), samples.end(), [](const Sample* s) { return s->positive; });
+    const auto positives =
+        std::count_if(samples.begin(), samples.end(), [](const Sample* s) { return s->positive; });
     for (const Sample* sample : samples) {
       const auto peers = static_cast<float>(sample->positive ? positives : std::ssize(samples) - positives);
       kernels::add_bytes(mean_, 0.5F / peers / kFeatureScale, sample->cells);
@@ -34,7 +35,8 @@ class Solver {
     for (const Sample* sample : samples) {
       const double along_mean = kernels::dot_bytes(mean_, sample->cells) / kFeatureScale;
       const double centred = std::max(sample->squared_length - 2 * along_mean + mean_squared_, 0.0);
-      const double shifts = std::inner_product(sample->shifts.begin(), sample->shifts.end(), sample->shifts.begin(), 0.0);
+      const double shifts =
+          std::inner_product(sample->shifts.begin(), sample->shifts.end(), sample->shifts.begin(), 0.0);
       terms_.push_back({along_mean, centred + kShiftFreedom * shifts, 0});
       spread += centred / static_cast<double>(samples.size());
     }
@@ -50,14 +52,16 @@ class Solver {
     std::vector<size_t> undecided;
     for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
       undecided.clear();
-      double w = run(all, random, &undecided); if (getenv("SW") && (w < tolerance || sweep == kMaxSweeps - 1)) fprintf(stderr, "<%d %.3f>", sweep, w); if (w < tolerance) break;
-      // Most samples rest at a bound; the others get several turns before all are looked at again.
+      if (run(all, random, &undecided) < tolerance) break;
+      // Most samples rest at zero; the others get several turns before all are looked at again.
       for (int i = 0; i < kFocusedSweeps; ++i) {
         if (run(undecided, random, nullptr) < tolerance / 2) break;
       }
     }
-    SvmSolution solution{{sum_, shift_weights_, static_cast<float>(centred_bias() - weights_along_mean())}, {}};
-    for (size_t j = 0; j < sum_.size(); ++j) solution.weights.cells[j] -= static_cast<float>(balance_) * mean_[j];
+    SvmSolution solution{{sum_, shift_weights_, static_cast<float>(centred_bias() - weights_along_mean())},
+                         {}};
+    for (size_t j = 0; j < sum_.size(); ++j)
+      solution.weights.cells[j] -= static_cast<float>(balance_) * mean_[j];
     for (const Term& term : terms_) solution.duals.push_back(static_cast<float>(term.dual));
     return solution;
   }
@@ -88,7 +92,8 @@ class Solver {
     balance_ += change;
     for (size_t j = 0; j < shift_sum_.size(); ++j) {
       shift_sum_[j] += static_cast<float>(change * kShiftFreedom) * samples_[i]->shifts[j];
-      shift_weights_[j] = j % 2 == 0 ? std::max(kUsualShiftCost + shift_sum_[j], kLeastShiftCost) : shift_sum_[j];
+      shift_weights_[j] =
+          j % 2 == 0 ? std::max(kUsualShiftCost + shift_sum_[j], kLeastShiftCost) : shift_sum_[j];
     }
   }
 
@@ -99,10 +104,9 @@ class Solver {
     double worst = 0;
     for (const size_t i : order) {
       const Term& term = terms_[i];
-      const bool sq = samples_[i]->positive ? TUNE(L2P, 1) : TUNE(L2N, 1);
-      const double diag = sq ? 1 / samples_[i]->cost : 0;
-      const double slack = 1 - sign(i) * score(i) - diag * term.dual;
-      const double dual = std::clamp(term.dual + slack / (term.curvature + bias_step_ + diag), 0.0, sq ? 1e9 : double{samples_[i]->cost});
+      const double softness = 1 / samples_[i]->cost;
+      const double slack = 1 - sign(i) * score(i) - softness * term.dual;
+      const double dual = std::max(term.dual + slack / (term.curvature + bias_step_ + softness), 0.0);
       const bool moves = dual != term.dual;
       if (undecided && (moves || std::abs(slack) < kNearMargin)) undecided->push_back(i);
       if (!moves) continue;

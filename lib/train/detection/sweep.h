@@ -11,15 +11,18 @@
 
 namespace subcat::train {
 
-/// Runs `look(picture, pyramid)` on many threads, and hands each result to `keep(picture, result)` in the order
-/// of `pictures`, a batch at a time. Batches do not depend on the thread count, so neither do the results.
+inline constexpr size_t kSweepBatch = 48;
+
+/// Runs `look(picture, pyramid)` on many threads, and hands each result to `keep(picture, result)` in the
+/// order of `pictures`, a batch at a time. Batches do not depend on the thread count, so neither do the
+/// results.
 template <typename Look, typename Keep>
 void sweep(const Corpus& corpus, std::span<const int> pictures, Progress& progress, const Look& look,
            const Keep& keep) {
-  constexpr size_t kBatch = 48;
   tbb::enumerable_thread_specific<Pyramid> pyramids;
-  for (size_t start = 0; start < pictures.size(); start += kBatch) {
-    const std::span<const int> batch = pictures.subspan(start, std::min(kBatch, pictures.size() - start));
+  for (size_t start = 0; start < pictures.size(); start += kSweepBatch) {
+    const std::span<const int> batch =
+        pictures.subspan(start, std::min(kSweepBatch, pictures.size() - start));
     std::vector<std::invoke_result_t<Look, int, const Pyramid&>> results(batch.size());
     tbb::parallel_for(size_t{0}, batch.size(), [&](size_t i) {
       const auto image = corpus.image(batch[i]);

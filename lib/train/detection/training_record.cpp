@@ -12,15 +12,15 @@ double to_hundredths(double value) { return std::round(100 * value) / 100; }
 }  // namespace
 
 void record_training(Mixture& mixture, const TrainingOptions& options, int pictures, int boxes) {
-  mixture.training =
-      json{{"pictures", pictures},
-           {"boxes", boxes},
-           {"init", options.initialization == Initialization::kAppearance ? "appearance" : "aspect"},
-           {"calibration", options.calibrate},
-           {"cells", options.cells},
-           {"cost", std::round(1e6 * options.cost) / 1e6},
-           {"seed", options.seed}}
-          .dump();
+  mixture.training = json{
+      {"pictures", pictures},
+      {"boxes", boxes},
+      {"init", options.initialization == Initialization::kAppearance ? "appearance" : "aspect"},
+      {"calibration", options.calibrate},
+      {"cells", options.cells},
+      {"cost", std::round(1e6 * options.cost) / 1e6},
+      {"seed",
+       options.seed}}.dump();
 }
 
 void record_held_out(Mixture& mixture, const HeldOutResult& result) {

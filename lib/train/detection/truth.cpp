@@ -1,7 +1,5 @@
 #include "detection/truth.h"
 
-#include "tune.h"
-
 namespace subcat::train {
 
 Truth::Truth(const Picture& picture, const std::string& label) : picture_(picture) {
@@ -31,12 +29,13 @@ bool Truth::is_on_excluded(const Box& box, float max_overlap) const {
 }
 
 bool Truth::is_negative(const Box& box) const {
-  const float kMaxOverlap = TUNE(NEGIOU, 0.3);
+  constexpr float kMaxOverlap = 0.3F;
   return best_overlap(box) < kMaxOverlap && !is_on_excluded(box, 0.2F) && !is_unlabelled_area(box);
 }
 
 bool Truth::can_judge(const Box& box) const {
-  return best_overlap(box) >= kMatchOverlap || (!is_on_excluded(box, kMatchOverlap) && !is_unlabelled_area(box));
+  return best_overlap(box) >= kMatchOverlap ||
+         (!is_on_excluded(box, kMatchOverlap) && !is_unlabelled_area(box));
 }
 
 float Truth::best_overlap(const Box& box) const {

@@ -12,7 +12,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, 16>;
 
 HWY_INLINE hn::Vec<Floats> widen(const uint8_t* bytes) {
-  return ConvertTo(Floats(), PromoteTo(hn::RebindToSigned<Floats>(), LoadU(hn::Rebind<uint8_t, Floats>(), bytes)));
+  return ConvertTo(Floats(),
+                   PromoteTo(hn::RebindToSigned<Floats>(), LoadU(hn::Rebind<uint8_t, Floats>(), bytes)));
 }
 
 float dot_of(const float* weights, const uint8_t* bytes, size_t length) {

@@ -10,7 +10,6 @@
 #include "linear_algebra.h"
 #include "random.h"
 #include "statistics.h"
-#include "tune.h"
 
 namespace subcat::train {
 namespace {
@@ -18,17 +17,20 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXf;
 
-#define kWords (int)TUNE(WORDS, 64)
+constexpr int kWords = 64;
+constexpr int kAxes = 768;
+constexpr int kGistAxes = 192;
 constexpr size_t kCodebookPictures = 300;
 constexpr int kCodebookPatches = 30000;
-constexpr size_t kBatch = 2000;  // Pictures whose full descriptors are in memory at once. The first sets the axes.
+constexpr size_t kBatch =
+    2000;  // Pictures whose full descriptors are in memory at once. The first sets the axes.
 
 // Frames are reduced to the training pictures' resolution, as finer detail would be new to the model.
 int choose_side(const SceneSet& set) {
   std::vector<int> sides;
   sides.reserve(set.pictures.size());
   for (const ScenePicture& picture : set.pictures) sides.push_back(picture.side);
-  return std::clamp<int>((quantile(sides, 0.5) + 8) / 16 * 16, 64, TUNE(SIDE, 256));
+  return std::clamp<int>((quantile(sides, 0.5) + 8) / 16 * 16, 64, SceneFeatures().side);
 }
 
 void learn_words(const SceneSet& set, std::span<const size_t> order, int seed, SceneFeatures& features) {
@@ -39,12 +41,16 @@ void learn_words(const SceneSet& set, std::span<const size_t> order, int seed, S
     const Image square = scene_square(load_image(set.pictures[order[i]].path).view(), features.side);
     const RowMatrix all = hog_patches(square.view()).patches;
     Random random{seed, i};
-    for (Index j = 0; j < each; ++j) patches.col(i * each + j) = all.row(random.between(0, static_cast<int>(all.rows()) - 1));
+    for (Index j = 0; j < each; ++j)
+      patches.col(i * each + j) = all.row(random.between(0, static_cast<int>(all.rows()) - 1));
   });
-  RowMatrix projection = principal_axes(patches.colwise() - Eigen::VectorXf(patches.rowwise().mean()), SceneFeatures::kWordLength);
+  RowMatrix projection = principal_axes(patches.colwise() - Eigen::VectorXf(patches.rowwise().mean()),
+                                        SceneFeatures::kWordLength);
   const MatrixXf reduced = product(projection.transpose(), patches);
-  const Eigen::ArrayXf variances = (reduced.colwise() - reduced.rowwise().mean()).rowwise().squaredNorm() / reduced.cols();
-  projection *= (variances + 1e-6F).pow(-TUNE(PW, 0)).matrix().asDiagonal();
+  const Eigen::ArrayXf variances =
+      (reduced.colwise() - reduced.rowwise().mean()).rowwise().squaredNorm() / reduced.cols();
+  constexpr float kPartWhitening = -0.3F;
+  projection *= (variances + 1e-6F).pow(kPartWhitening).matrix().asDiagonal();
   MatrixXf words;
   k_means(product(projection.transpose(), patches), kWords, seed, &words);
   features.projection.assign(projection.data(), projection.data() + projection.size());
@@ -60,7 +66,8 @@ MatrixXf describe_batch(const SceneSet& set, std::span<const size_t> batch, cons
     descriptors.col(Embedding::kCopies * i) = descriptor.describe(scene_square(image.view(), side).view());
     cv::Mat mirrored;
     cv::flip(as_mat(resized(image.view(), 640, 480).view()), mirrored, 1);
-    descriptors.col(Embedding::kCopies * i + 1) = descriptor.describe(scene_square(as_view(mirrored), side).view());
+    descriptors.col(Embedding::kCopies * i + 1) =
+        descriptor.describe(scene_square(as_view(mirrored), side).view());
     progress.advance(1);
   });
   return descriptors;
@@ -77,17 +84,20 @@ void learn_axes(MatrixXf descriptors, Embedding& embedding) {
   embedding.gist_radius = allowance * quantile(std::vector(distances.begin(), distances.end()), 0.995);
 
   // Each kind of feature gets a fixed share of the variance.
-  const float gist_share = hog > 0 ? TUNE(GSHARE, 0.25) : 1;
+  const float gist_share = hog > 0 ? 0.28F : 1;
   const auto count = static_cast<float>(descriptors.cols());
   Eigen::VectorXf scales(descriptors.rows());
   scales.head(gist).fill(std::sqrt(gist_share * count / (descriptors.topRows(gist).squaredNorm() + 1e-6F)));
-  scales.tail(hog).fill(std::sqrt((1 - gist_share) * count / (descriptors.bottomRows(hog).squaredNorm() + 1e-6F)));
+  scales.tail(hog).fill(
+      std::sqrt((1 - gist_share) * count / (descriptors.bottomRows(hog).squaredNorm() + 1e-6F)));
   descriptors.array().colwise() *= scales.array();
-  const MatrixXf axes = principal_axes(descriptors, std::min<int>(hog > 0 ? TUNE(DIMS, 640) : TUNE(GDIMS, 192), static_cast<int>(count)));
+  const MatrixXf axes =
+      principal_axes(descriptors, std::min<int>(hog > 0 ? kAxes : kGistAxes, static_cast<int>(count)));
 
   // Whitening half way stops a few strong axes from ruling the regulariser.
-  const Eigen::ArrayXf variances = product(axes.transpose(), descriptors).rowwise().squaredNorm().array() / count;
-  Eigen::ArrayXf gains = (variances + 0.1F * variances.mean() + 1e-9F).pow(-TUNE(WHITE, 0.25));
+  const Eigen::ArrayXf variances =
+      product(axes.transpose(), descriptors).rowwise().squaredNorm().array() / count;
+  Eigen::ArrayXf gains = (variances + 0.1F * variances.mean() + 1e-9F).pow(-0.25F);
   gains /= std::sqrt((gains.square() * variances).sum() + 1e-9F);
   embedding.axes = scales.asDiagonal() * axes * gains.matrix().asDiagonal();
 }

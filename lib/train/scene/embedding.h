@@ -6,8 +6,8 @@
 
 namespace subcat::train {
 
-/// Training pictures as short vectors. Each picture gives two: itself, and a mirror image that has been through
-/// the scaling of a video frame.
+/// Training pictures as short vectors. Each picture gives two: itself, and a mirror image that has been
+/// through the scaling of a video frame.
 struct Embedding {
   static constexpr int kCopies = 2;
 

@@ -28,7 +28,9 @@ std::vector<std::string> fields_of(const std::string& line) {
 }
 
 size_t column_named(const std::vector<std::string>& fields, const char* name) {
-  return std::find_if(fields.begin(), fields.end(), [&](const auto& field) { return folded(field) == name; }) - fields.begin();
+  return std::find_if(fields.begin(), fields.end(),
+                      [&](const auto& field) { return folded(field) == name; }) -
+         fields.begin();
 }
 
 }  // namespace
@@ -38,14 +40,17 @@ std::string category_key(const std::string& category) {
   std::replace(key.begin(), key.end(), '\\', '/');
   if (key.starts_with('/')) key.erase(0, 1);
   if (key.size() > 2 && key[1] == '/' && key[0] == key[2]) key.erase(0, 2);
-  std::replace_if(key.begin(), key.end(), [](char c) { return c == '/' || c == ' ' || c == '-'; }, '_');
+  std::replace_if(
+      key.begin(), key.end(), [](char c) { return c == '/' || c == ' ' || c == '-'; }, '_');
   return key;
 }
 
 GroupTable read_group_table(const std::filesystem::path& file) {
   std::vector<std::vector<std::string>> rows;
   for (const std::string& line : read_lines(file)) rows.push_back(fields_of(line));
-  const auto is_header = [](const auto& row) { return std::max(column_named(row, "category"), column_named(row, "group")) < row.size(); };
+  const auto is_header = [](const auto& row) {
+    return std::max(column_named(row, "category"), column_named(row, "group")) < row.size();
+  };
   const auto header = std::find_if(rows.begin(), rows.end(), is_header);
   const bool headed = header != rows.end();
   const size_t category = headed ? column_named(*header, "category") : 0;
@@ -53,7 +58,9 @@ GroupTable read_group_table(const std::filesystem::path& file) {
 
   GroupTable table;
   for (auto row = headed ? header : rows.begin(); row != rows.end(); ++row) {
-    if (is_header(*row) || std::all_of(row->begin(), row->end(), [](const auto& field) { return field.empty(); })) continue;
+    if (is_header(*row) ||
+        std::all_of(row->begin(), row->end(), [](const auto& field) { return field.empty(); }))
+      continue;
     if (row->size() <= std::max(category, group) || (*row)[category].empty() || (*row)[group].empty()) {
       throw Error(file, fmt::format("line {} needs a category and a group", row - rows.begin() + 1));
     }

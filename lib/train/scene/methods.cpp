@@ -7,7 +7,6 @@
 #include "scene/pooling.h"
 #include "sigmoid_fit.h"
 #include "subcat/model.h"
-#include "tune.h"
 
 namespace subcat::train {
 namespace {
@@ -21,14 +20,16 @@ constexpr int kLatentRounds = 2;
 // For each point, the column of its subcategory in each of its labels.
 using Assignment = std::vector<std::vector<int>>;
 
-std::vector<int> cluster_label(const Examples& examples, const std::vector<Index>& members, const SceneRecipe& recipe) {
+std::vector<int> cluster_label(const Examples& examples, const std::vector<Index>& members,
+                               const SceneRecipe& recipe) {
   constexpr Index kClusterAxes = 48;  // The weak axes are mostly noise.
   if (recipe.from_fine_labels) {
     std::map<int, int> numbers;
     std::vector<int> clusters;
     clusters.reserve(members.size());
     for (const Index i : members) {
-      clusters.push_back(numbers.emplace(examples.fine_labels[i], numbers.size() % kMaxSubcategories).first->second);
+      clusters.push_back(
+          numbers.emplace(examples.fine_labels[i], numbers.size() % kMaxSubcategories).first->second);
     }
     return clusters;
   }
@@ -41,7 +42,7 @@ std::vector<int> cluster_label(const Examples& examples, const std::vector<Index
 
 // Each template starts as its cluster's offset from the label's mean, which picks the nearest centre.
 Templates start(const Examples& examples, const SceneRecipe& recipe, Assignment& assignment) {
-  const float kSharpness = TUNE(SHARP, 10);
+  constexpr float kSharpness = 10;
   Templates templates{MatrixXf(examples.points.rows(), 0), {0}, recipe.method == SceneMethod::kSoftmax};
   assignment.assign(examples.points.cols(), {});
   for (int label = 0; label < examples.label_count; ++label) {
@@ -60,7 +61,8 @@ Templates start(const Examples& examples, const SceneRecipe& recipe, Assignment&
     }
     const Eigen::VectorXf mean = centres.rowwise().sum() / std::max(sizes.sum(), 1.F);
     centres = (centres * sizes.cwiseMax(1).cwiseInverse().asDiagonal()).colwise() - mean;
-    centres.bottomRows(1) = -(mean.transpose() * centres + centres.colwise().squaredNorm() / 2) / kBiasFeature;
+    centres.bottomRows(1) =
+        -(mean.transpose() * centres + centres.colwise().squaredNorm() / 2) / kBiasFeature;
     templates.first.push_back(templates.first.back() + count);
     templates.weights.conservativeResize(Eigen::NoChange, templates.first.back());
     templates.weights.rightCols(count) = kSharpness * centres;
@@ -69,14 +71,16 @@ Templates start(const Examples& examples, const SceneRecipe& recipe, Assignment&
 }
 
 int best_of(const Eigen::Ref<const Eigen::VectorXf>& scores, const std::vector<int>& first, int label) {
-  return static_cast<int>(std::max_element(scores.data() + first[label], scores.data() + first[label + 1]) - scores.data());
+  return static_cast<int>(std::max_element(scores.data() + first[label], scores.data() + first[label + 1]) -
+                          scores.data());
 }
 
 Assignment reassign(const Examples& examples, const Templates& templates) {
   const MatrixXf scores = product(templates.weights.transpose(), examples.points);
   Assignment assignment(scores.cols());
   for (Index i = 0; i < scores.cols(); ++i) {
-    for (const int label : examples.labels[i]) assignment[i].push_back(best_of(scores.col(i), templates.first, label));
+    for (const int label : examples.labels[i])
+      assignment[i].push_back(best_of(scores.col(i), templates.first, label));
   }
   return assignment;
 }
@@ -100,11 +104,13 @@ void fit_softmax(const Examples& examples, const Costs& costs, Templates& templa
 }
 
 // Squared hinge. A subcategory has few members against all other labels, so they weigh more.
-void fit_separate(const Examples& examples, const Assignment& assignment, const Costs& costs, Templates& templates) {
+void fit_separate(const Examples& examples, const Assignment& assignment, const Costs& costs,
+                  Templates& templates) {
   const float member_weight = std::sqrt(static_cast<float>(templates.first.back()));
   const Loss loss = [&](Index point, Scores scores) {
     Eigen::VectorXf slack = (scores.array() + 1).max(0);
-    for (const int label : examples.labels[point]) slack.segment(templates.first[label], templates.count(label)).setZero();
+    for (const int label : examples.labels[point])
+      slack.segment(templates.first[label], templates.count(label)).setZero();
     float sum = slack.squaredNorm() / 2;
     for (const int column : assignment[point]) {
       const float shortfall = std::max(1 - scores[column], 0.F);
@@ -114,7 +120,8 @@ void fit_separate(const Examples& examples, const Assignment& assignment, const 
     scores = slack;
     return sum;
   };
-  templates.weights = minimize_smooth(Risk(examples.points, templates.first, {0, costs.own}, loss), templates.weights);
+  templates.weights =
+      minimize_smooth(Risk(examples.points, templates.first, {0, costs.own}, loss), templates.weights);
 }
 
 std::vector<Sigmoid> fit_sigmoids(const Examples& unseen, const Templates& templates) {
@@ -127,7 +134,8 @@ std::vector<Sigmoid> fit_sigmoids(const Examples& unseen, const Templates& templ
     for (int column = templates.first[label]; column < templates.first[label + 1]; ++column) {
       for (Index i = 0; i < scores.cols(); ++i) {
         const bool member = std::count(assignment[i].begin(), assignment[i].end(), column) > 0;
-        if (member || !unseen.has_label(i, label)) points[column].push_back({scores(column, i), member ? 1.F : 0.F});
+        if (member || !unseen.has_label(i, label))
+          points[column].push_back({scores(column, i), member ? 1.F : 0.F});
       }
       all.insert(all.end(), points[column].begin(), points[column].end());
     }
@@ -145,8 +153,10 @@ Templates fit_paper_recipe(const Examples& examples, const SceneRecipe& recipe) 
   Assignment assignment;
   Templates templates = start(seen, recipe, assignment);
   fit_separate(seen, assignment, recipe.costs, templates);
-  if (templates.first.back() > templates.labels()) fit_separate(seen, reassign(seen, templates), recipe.costs, templates);
-  const auto sigmoids = fit_sigmoids(examples.where([](int picture) { return picture % kOneIn == kOneIn - 1; }), templates);
+  if (templates.first.back() > templates.labels())
+    fit_separate(seen, reassign(seen, templates), recipe.costs, templates);
+  const auto sigmoids =
+      fit_sigmoids(examples.where([](int picture) { return picture % kOneIn == kOneIn - 1; }), templates);
   fit_separate(examples, reassign(examples, templates), recipe.costs, templates);
   for (Index k = 0; k < templates.weights.cols(); ++k) {
     templates.weights.col(k) *= -sigmoids[k].a;
@@ -164,7 +174,8 @@ Loss structural_loss(const Examples& examples, const std::vector<int>& first, st
     for (int label = 0; label < examples.label_count; ++label) {
       const int column = best_of(scores, first, label);
       const float violation = 1 + scores[column] - scores[right[point]];
-      if (violation > worst && !examples.has_label(point, label)) std::tie(worst, rival) = std::pair(violation, column);
+      if (violation > worst && !examples.has_label(point, label))
+        std::tie(worst, rival) = std::pair(violation, column);
     }
     scores.setZero();
     scores[rival] += 1;
@@ -185,8 +196,10 @@ Templates fit_templates(const Examples& examples, const SceneRecipe& recipe) {
     if (round > 0) assignment = reassign(examples, templates);
     std::vector<int> truth;
     // Copies of a picture with several labels take turns.
-    for (const std::vector<int>& columns : assignment) truth.push_back(columns[truth.size() % columns.size()]);
-    const Risk risk(examples.points, templates.first, recipe.costs, structural_loss(examples, templates.first, truth));
+    for (const std::vector<int>& columns : assignment)
+      truth.push_back(columns[truth.size() % columns.size()]);
+    const Risk risk(examples.points, templates.first, recipe.costs,
+                    structural_loss(examples, templates.first, truth));
     templates.weights = minimize_with_oca(risk, templates.weights);
   }
   return templates;

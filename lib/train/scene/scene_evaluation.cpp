@@ -14,7 +14,8 @@ namespace subcat::train {
 namespace {
 
 double mean(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(std::max<size_t>(values.size(), 1));
+  return std::accumulate(values.begin(), values.end(), 0.0) /
+         static_cast<double>(std::max<size_t>(values.size(), 1));
 }
 
 }  // namespace
@@ -22,7 +23,8 @@ double mean(const std::vector<double>& values) {
 double SceneEvaluation::mean_average_precision() const { return mean(average_precisions); }
 double SceneEvaluation::mean_accuracy() const { return mean(accuracies); }
 
-SceneEvaluation evaluate_scenes(const Eigen::MatrixXf& confidences, const std::vector<std::vector<int>>& truth) {
+SceneEvaluation evaluate_scenes(const Eigen::MatrixXf& confidences,
+                                const std::vector<std::vector<int>>& truth) {
   SceneEvaluation result{.confusion = Eigen::MatrixXi::Zero(confidences.rows(), confidences.rows())};
   const auto has = [&](Eigen::Index picture, Eigen::Index label) {
     return std::count(truth[picture].begin(), truth[picture].end(), label) > 0;
@@ -36,7 +38,8 @@ SceneEvaluation evaluate_scenes(const Eigen::MatrixXf& confidences, const std::v
     const int pictures = result.confusion.row(label).sum();
     if (pictures == 0) continue;
     std::vector<Outcome> outcomes;
-    for (Eigen::Index i = 0; i < confidences.cols(); ++i) outcomes.push_back({confidences(label, i), has(i, label)});
+    for (Eigen::Index i = 0; i < confidences.cols(); ++i)
+      outcomes.push_back({confidences(label, i), has(i, label)});
     result.labels.push_back(label);
     result.average_precisions.push_back(average_precision(precision_recall(outcomes, pictures)));
     result.accuracies.push_back(100.0 * result.confusion(label, label) / pictures);
@@ -52,14 +55,16 @@ void match_labels(const SceneModel& model, SceneSet& set) {
     names.push_back(label.name);
   }
   for (const std::string& label : set.labels) {
-    if (!known.contains(folded(label))) set.problems.push_back({{}, fmt::format("the model has no label \"{}\"; left out", label)});
+    if (!known.contains(folded(label)))
+      set.problems.push_back({{}, fmt::format("the model has no label \"{}\"; left out", label)});
   }
   for (ScenePicture& picture : set.pictures) {
     std::erase_if(picture.labels, [&](int label) { return !known.contains(folded(set.labels[label])); });
     for (int& label : picture.labels) label = known[folded(set.labels[label])];
   }
   std::erase_if(set.pictures, [](const ScenePicture& picture) { return picture.labels.empty(); });
-  if (set.pictures.empty()) throw Error(fmt::format("no folder is named after a label of the model: {}", fmt::join(names, ", ")));
+  if (set.pictures.empty())
+    throw Error(fmt::format("no folder is named after a label of the model: {}", fmt::join(names, ", ")));
   set.labels = names;
 }
 
@@ -80,7 +85,8 @@ SceneEvaluation evaluate_scenes(const std::vector<SceneReading>& readings, const
   Eigen::MatrixXf confidences(set.labels.size(), readings.size());
   std::vector<std::vector<int>> truth;
   for (Eigen::Index i = 0; i < confidences.cols(); ++i) {
-    for (Eigen::Index l = 0; l < confidences.rows(); ++l) confidences(l, i) = readings[i].scores[l].confidence;
+    for (Eigen::Index l = 0; l < confidences.rows(); ++l)
+      confidences(l, i) = readings[i].scores[l].confidence;
     truth.push_back(set.pictures[i].labels);
   }
   return evaluate_scenes(confidences, truth);

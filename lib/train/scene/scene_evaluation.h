@@ -20,10 +20,11 @@ struct SceneEvaluation {
 };
 
 /// `confidences` has a row for each label and a column for each picture.
-SceneEvaluation evaluate_scenes(const Eigen::MatrixXf& confidences, const std::vector<std::vector<int>>& truth);
+SceneEvaluation evaluate_scenes(const Eigen::MatrixXf& confidences,
+                                const std::vector<std::vector<int>>& truth);
 
-/// Renumbers the set's labels as the model's. Pictures with none of them are left out and listed in `problems`;
-/// throws Error if that leaves none.
+/// Renumbers the set's labels as the model's. Pictures with none of them are left out and listed in
+/// `problems`; throws Error if that leaves none.
 void match_labels(const SceneModel& model, SceneSet& set);
 
 /// Classifies every picture.

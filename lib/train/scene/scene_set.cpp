@@ -29,9 +29,11 @@ std::vector<std::string> subfolders(const fs::path& folder) {
 // "train" is also a fine name for a scene, so it means a split only among other splits.
 fs::path enter_split(const fs::path& folder, const Split& split) {
   const std::vector<std::string> names = subfolders(folder);
-  const bool only_splits = !names.empty() && std::all_of(names.begin(), names.end(), [&](const std::string& name) {
-    return choose_split(Split::for_training(), {name}, folder) || choose_split(Split::for_testing(), {name}, folder);
-  });
+  const bool only_splits =
+      !names.empty() && std::all_of(names.begin(), names.end(), [&](const std::string& name) {
+        return choose_split(Split::for_training(), {name}, folder) ||
+               choose_split(Split::for_testing(), {name}, folder);
+      });
   if (!only_splits && split.name.empty()) return folder;
   return folder / choose_split(split, names, folder).value_or(names.empty() ? "" : names.front());
 }
@@ -42,7 +44,8 @@ struct Entry {
   std::string fault;
 };
 
-std::vector<Entry> list_pictures(const fs::path& root, const fs::path& table_file, std::vector<Problem>& problems) {
+std::vector<Entry> list_pictures(const fs::path& root, const fs::path& table_file,
+                                 std::vector<Problem>& problems) {
   const GroupTable table = table_file.empty() ? GroupTable() : read_group_table(table_file);
   std::vector<Entry> entries;
   std::set<fs::path> reported;
@@ -53,15 +56,17 @@ std::vector<Entry> list_pictures(const fs::path& root, const fs::path& table_fil
     const auto groups = table.find(category_key(place));
     if (place.empty() || (!table.empty() && groups == table.end())) {
       if (reported.insert(place).second) {
-        problems.push_back({{root / place}, place.empty() ? "pictures outside the labels' folders are left out"
-                                                          : "this category is not in the table; left out"});
+        problems.push_back({{root / place},
+                            place.empty() ? "pictures outside the labels' folders are left out"
+                                          : "this category is not in the table; left out"});
       }
     } else if (table.empty()) {
       const fs::path fine = place.lexically_relative(*place.begin());
       entries.push_back({{file, {}, fine == "." ? "" : fine.string()}, {place.begin()->string()}});
     } else {
       const bool lettered = place.begin()->string().size() == 1 && place.has_parent_path();
-      entries.push_back({{file, {}, lettered ? place.lexically_relative(*place.begin()) : place}, groups->second});
+      entries.push_back(
+          {{file, {}, lettered ? place.lexically_relative(*place.begin()) : place}, groups->second});
     }
     if (!place.empty()) occupied.insert(*place.begin());
   }
@@ -79,7 +84,8 @@ SceneSet load_scene_set(const fs::path& folder, const Split& split, const fs::pa
   tbb::parallel_for(size_t{0}, entries.size(), [&](size_t i) {
     try {
       const Image image = load_image(entries[i].picture.path);
-      entries[i].picture.side = static_cast<int>(std::sqrt(static_cast<double>(image.width()) * image.height()));
+      entries[i].picture.side =
+          static_cast<int>(std::sqrt(static_cast<double>(image.width()) * image.height()));
     } catch (const Error& error) {
       entries[i].fault = fmt::format("{}; left out", error.what());
     }

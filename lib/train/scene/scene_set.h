@@ -21,9 +21,11 @@ struct SceneSet {
   std::vector<Problem> problems;
 };
 
-/// Reads FOLDER/<label>/[<fine label>/]picture, or with a `category,group` table FOLDER/[<letter>/]<category>/picture.
-/// A folder that holds only splits, such as train/ and test/, stands for the chosen one. Unreadable pictures and
-/// empty folders are listed in `problems`. Throws Error if no picture is left.
-SceneSet load_scene_set(const std::filesystem::path& folder, const Split& split, const std::filesystem::path& table = {});
+/// Reads FOLDER/<label>/[<fine label>/]picture, or with a `category,group` table
+/// FOLDER/[<letter>/]<category>/picture. A folder that holds only splits, such as train/ and test/, stands
+/// for the chosen one. Unreadable pictures and empty folders are listed in `problems`. Throws Error if no
+/// picture is left.
+SceneSet load_scene_set(const std::filesystem::path& folder, const Split& split,
+                        const std::filesystem::path& table = {});
 
 }  // namespace subcat::train

@@ -25,7 +25,8 @@ Examples make_examples(const SceneSet& set, MatrixXf points) {
   for (int i = 0; i < examples.points.cols(); ++i) {
     const ScenePicture& picture = set.pictures[i / Embedding::kCopies];
     examples.labels.push_back(picture.labels);
-    examples.fine_labels.push_back(fine_numbers.emplace(picture.fine_label, fine_numbers.size()).first->second);
+    examples.fine_labels.push_back(
+        fine_numbers.emplace(picture.fine_label, fine_numbers.size()).first->second);
     examples.pictures.push_back(i / Embedding::kCopies);
   }
   return examples;
@@ -47,12 +48,14 @@ std::vector<std::map<std::string, int>> count_members(const SceneSet& set, const
 }
 
 // Undoes the embedding, so that a template applies to the descriptor itself.
-SceneSubcategory unfold(const Embedding& embedding, const Eigen::VectorXf& weights, const std::map<std::string, int>& members) {
+SceneSubcategory unfold(const Embedding& embedding, const Eigen::VectorXf& weights,
+                        const std::map<std::string, int>& members) {
   const Eigen::VectorXf real = embedding.axes * weights.head(embedding.axes.cols());
   Filter bytes = Filter::quantize(1, 1, {real.data(), static_cast<size_t>(real.size())});
   const std::vector<float> rounded = bytes.dequantize();
   const float at_mean = Eigen::Map<const Eigen::VectorXf>(rounded.data(), real.size()).dot(embedding.mean);
-  SceneSubcategory subcategory{{}, std::move(bytes.weights), bytes.scale, kBiasFeature * weights(Eigen::last) - at_mean};
+  SceneSubcategory subcategory{
+      {}, std::move(bytes.weights), bytes.scale, kBiasFeature * weights(Eigen::last) - at_mean};
   int most = 0;
   for (const auto& [name, count] : members) {
     subcategory.examples += count;
@@ -63,12 +66,15 @@ SceneSubcategory unfold(const Embedding& embedding, const Eigen::VectorXf& weigh
 
 void require_trainable(const SceneSet& set, const SceneTrainingOptions& options) {
   if (set.labels.size() < 2) {
-    throw Error(fmt::format("there is only one label, \"{}\"; telling scenes apart needs a folder for each of at least two",
-                            set.labels.front()));
+    throw Error(fmt::format(
+        "there is only one label, \"{}\"; telling scenes apart needs a folder for each of at least two",
+        set.labels.front()));
   }
-  if (std::ssize(set.labels) > kMaxLabels) throw Error(fmt::format("there are more than {} labels", kMaxLabels));
-  if (options.from_fine_labels && std::all_of(set.pictures.begin(), set.pictures.end(),
-                                              [](const ScenePicture& picture) { return picture.fine_label.empty(); })) {
+  if (std::ssize(set.labels) > kMaxLabels)
+    throw Error(fmt::format("there are more than {} labels", kMaxLabels));
+  if (options.from_fine_labels &&
+      std::all_of(set.pictures.begin(), set.pictures.end(),
+                  [](const ScenePicture& picture) { return picture.fine_label.empty(); })) {
     throw Error("there are no fine labels: use nested folders, or a table of groups");
   }
 }
@@ -80,7 +86,8 @@ const char* name_of(SceneMethod method) {
   return method == SceneMethod::kSvm ? "svm" : "structural";
 }
 
-SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& options, const ProgressCallback& callback) {
+SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& options,
+                           const ProgressCallback& callback) {
   require_trainable(set, options);
   const auto pictures = static_cast<double>(set.pictures.size());
   const double trial_work = pictures / 8;
@@ -92,7 +99,7 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
   progress.begin("choosing settings");
   int trials = 0;
   SceneTraining result{{embedding.features}, search_recipes(examples, options, [&] {
-                         if (++trials > kUsualTrials) progress.skip(-trial_work);
+                         if (++trials > kUsualTrials) progress.extend(trial_work);
                          progress.advance(trial_work);
                        })};
   progress.skip(std::max(kUsualTrials - trials, 0) * trial_work);
@@ -108,22 +115,24 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
       label.subcategories.push_back(unfold(embedding, templates.weights.col(k), members[k]));
     }
     // One template for many fine labels is not any one of them.
-    if (templates.count(l) == 1 && members[templates.first[l]].size() > 1) label.subcategories[0].name.clear();
+    if (templates.count(l) == 1 && members[templates.first[l]].size() > 1)
+      label.subcategories[0].name.clear();
   }
   model.sums_subcategories = templates.sums;
   model.sharpness = best.sharpness;
   model.threshold = best.threshold;
   model.usual_gist.assign(embedding.mean.data(), embedding.mean.data() + model.features.gist_length());
   model.usual_radius = embedding.gist_radius;
-  model.training = nlohmann::json{{"pictures", set.pictures.size()},
-                                  {"method", name_of(best.recipe.method)},
-                                  {"init", best.recipe.from_fine_labels ? "fine-labels" : "appearance"},
-                                  {"cost", std::round(1e4 * best.recipe.costs.own) / 1e4},
-                                  {"shared_cost", std::round(1e4 * best.recipe.costs.shared) / 1e4},
-                                  {"held_out_mean_ap", std::round(100 * best.mean_average_precision) / 100},
-                                  {"held_out_mean_accuracy", std::round(100 * best.mean_accuracy) / 100},
-                                  {"seed", options.seed}}
-                       .dump();
+  model.training = nlohmann::json{
+      {"pictures", set.pictures.size()},
+      {"method", name_of(best.recipe.method)},
+      {"init", best.recipe.from_fine_labels ? "fine-labels" : "appearance"},
+      {"cost", std::round(1e4 * best.recipe.costs.own) / 1e4},
+      {"shared_cost", std::round(1e4 * best.recipe.costs.shared) / 1e4},
+      {"held_out_mean_ap", std::round(100 * best.mean_average_precision) / 100},
+      {"held_out_mean_accuracy", std::round(100 * best.mean_accuracy) / 100},
+      {"seed",
+       options.seed}}.dump();
   progress.advance(trial_work);
   return result;
 }

@@ -15,6 +15,7 @@ const char* name_of(SceneMethod method);
 
 /// Runs on the threads of the caller's arena; the result does not depend on how many there are.
 /// Throws Error if there are fewer than two labels.
-SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& options, const ProgressCallback& callback = {});
+SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& options,
+                           const ProgressCallback& callback = {});
 
 }  // namespace subcat::train

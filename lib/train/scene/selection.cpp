@@ -40,25 +40,29 @@ float fit_sharpness(const MatrixXf& scores, const std::vector<std::vector<int>>&
 
 class Search {
  public:
-  Search(const Examples& examples, const SceneTrainingOptions& options, const std::function<void()>& after_trial)
+  Search(const Examples& examples, const SceneTrainingOptions& options,
+         const std::function<void()>& after_trial)
       : options_(options), after_trial_(after_trial) {
     // Each label's pictures are dealt out in turn; one that is its label's only picture always trains.
     std::map<int, std::vector<int>> by_label;
     for (Index i = 0; i < examples.points.cols(); ++i) {
-      if (i == 0 || examples.pictures[i] != examples.pictures[i - 1]) by_label[examples.labels[i][0]].push_back(examples.pictures[i]);
+      if (i == 0 || examples.pictures[i] != examples.pictures[i - 1])
+        by_label[examples.labels[i][0]].push_back(examples.pictures[i]);
     }
     std::map<int, int> fold_of;
     Random random{options.seed};
     for (auto& [label, pictures] : by_label) {
       std::shuffle(pictures.begin(), pictures.end(), random);
-      for (const int picture : pictures) fold_of.emplace(picture, pictures.size() > 1 ? static_cast<int>(fold_of.size()) % kFolds : -1);
+      for (const int picture : pictures)
+        fold_of.emplace(picture, pictures.size() > 1 ? static_cast<int>(fold_of.size()) % kFolds : -1);
     }
     pictures_per_label_ = static_cast<int>(fold_of.size()) / examples.label_count;
     const int folds = std::clamp(kEnoughHeldOut * kFolds / static_cast<int>(fold_of.size()), 1, kFolds);
     for (int fold = 0; fold < folds; ++fold) {
       Examples unseen = examples.where([&](int picture) { return fold_of[picture] == fold; });
       if (unseen.pictures.empty()) continue;
-      splits_.emplace_back(examples.where([&](int picture) { return fold_of[picture] != fold; }), std::move(unseen));
+      splits_.emplace_back(examples.where([&](int picture) { return fold_of[picture] != fold; }),
+                           std::move(unseen));
     }
   }
 
@@ -67,14 +71,23 @@ class Search {
     const bool fixed = options_.subcategories > 1 || options_.from_fine_labels;
     const float start = options_.cost > 0 ? options_.cost : (method == SceneMethod::kSoftmax ? 3.F : 0.3F);
     const Trial single = climb(SceneRecipe{method, 1, false, {0, start}, options_.seed}, &Costs::own);
-    if (!options_.method && !fixed) climb(SceneRecipe{SceneMethod::kSvm, 1, false, {0, options_.cost > 0 ? start : single.recipe.costs.own / 10}, options_.seed}, &Costs::own);
+    if (!options_.method && !fixed)
+      climb(SceneRecipe{SceneMethod::kSvm,
+                        1,
+                        false,
+                        {0, options_.cost > 0 ? start : single.recipe.costs.own / 10},
+                        options_.seed},
+            &Costs::own);
     if (fixed) trials_.clear();
 
     const int usual = std::clamp(pictures_per_label_ / 30, 2, 10);
     if (options_.subcategories != 1 || options_.from_fine_labels) {
       const float cost = single.recipe.costs.own;
-      Trial mixed = climb(SceneRecipe{method, options_.subcategories > 0 ? options_.subcategories : usual, options_.from_fine_labels,
-                           {cost, cost}, options_.seed},
+      Trial mixed = climb(SceneRecipe{method,
+                                      options_.subcategories > 0 ? options_.subcategories : usual,
+                                      options_.from_fine_labels,
+                                      {cost, cost},
+                                      options_.seed},
                           &Costs::own);
       if (mixed.mean_average_precision > single.mean_average_precision && method != SceneMethod::kSvm) {
         mixed = climb(mixed, &Costs::shared);
@@ -82,8 +95,9 @@ class Search {
         if (!fixed && mixed.recipe.subcategories * 10 <= pictures_per_label_) attempt(mixed.recipe);
       }
     }
-    std::stable_sort(trials_.begin(), trials_.end(),
-                     [](const Trial& a, const Trial& b) { return a.mean_average_precision > b.mean_average_precision; });
+    std::stable_sort(trials_.begin(), trials_.end(), [](const Trial& a, const Trial& b) {
+      return a.mean_average_precision > b.mean_average_precision;
+    });
     return trials_;
   }
 
@@ -106,7 +120,8 @@ class Search {
       trial.mean_accuracy = evaluation.mean_accuracy();
       // Unsure means less sure than of nearly all real scenes, and not half way from chance to certainty.
       const Eigen::VectorXf best = confidences.colwise().maxCoeff();
-      trial.threshold = std::min(quantile(std::vector(best.begin(), best.end()), 0.02), (1 + 1.F / static_cast<float>(scores.rows())) / 2);
+      trial.threshold = std::min(quantile(std::vector(best.begin(), best.end()), 0.02),
+                                 (1 + 1.F / static_cast<float>(scores.rows())) / 2);
     }
     after_trial_();
     return trials_.emplace_back(trial);

@@ -10,10 +10,12 @@ using Vector = dlib::matrix<double, 0, 1>;
 
 Eigen::Map<Eigen::VectorXd> as_eigen(Vector& vector) { return {&vector(0), vector.size()}; }
 
-// dlib's own threaded problem class sums in the order that threads finish, so its weights vary from run to run.
+// dlib's own threaded problem class sums in the order that threads finish, so its weights vary from run to
+// run.
 class CuttingPlaneProblem : public dlib::oca_problem<Vector> {
  public:
-  CuttingPlaneProblem(const Risk& risk, long size, double relative_gap) : risk_(risk), size_(size), gap_(relative_gap) {}
+  CuttingPlaneProblem(const Risk& risk, long size, double relative_gap)
+      : risk_(risk), size_(size), gap_(relative_gap) {}
 
   double get_c() const override { return 1; }
   long get_num_dimensions() const override { return size_; }
@@ -21,8 +23,8 @@ class CuttingPlaneProblem : public dlib::oca_problem<Vector> {
     bound = 0;
     return true;
   }
-  bool optimization_status(double objective, double gap, double /*risk*/, double /*risk_gap*/, unsigned long /*planes*/,
-                           unsigned long iterations) const override {
+  bool optimization_status(double objective, double gap, double /*risk*/, double /*risk_gap*/,
+                           unsigned long /*planes*/, unsigned long iterations) const override {
     constexpr unsigned long kMaxIterations = 400;
     return gap <= gap_ * objective || iterations >= kMaxIterations;
   }
@@ -64,8 +66,9 @@ Eigen::MatrixXf minimize_smooth(const Risk& risk, const Eigen::MatrixXf& weights
     return gradient;
   };
   const double enough = kRelativeGain * objective(parameters) + 1e-9;
-  dlib::find_min(dlib::lbfgs_search_strategy(kMemory), dlib::objective_delta_stop_strategy(enough, kMaxIterations),
-                 objective, slope, parameters, 0);
+  dlib::find_min(dlib::lbfgs_search_strategy(kMemory),
+                 dlib::objective_delta_stop_strategy(enough, kMaxIterations), objective, slope, parameters,
+                 0);
   return risk.weights_of(as_eigen(parameters));
 }
 

@@ -35,7 +35,8 @@ MatrixXf Templates::label_scores(const MatrixXf& points) const {
   const MatrixXf scores = product(weights.transpose(), points);
   MatrixXf pooled(labels(), points.cols());
   for (Index i = 0; i < points.cols(); ++i) {
-    for (int l = 0; l < labels(); ++l) pooled(l, i) = pool_subcategories(scores.col(i).segment(first[l], count(l)), sums);
+    for (int l = 0; l < labels(); ++l)
+      pooled(l, i) = pool_subcategories(scores.col(i).segment(first[l], count(l)), sums);
   }
   return pooled;
 }
@@ -68,23 +69,27 @@ MatrixXf Risk::weights_of(const Eigen::Ref<const Eigen::VectorXd>& parameters) c
   const MatrixXf columns = parameters.cast<float>().reshaped(points_.rows(), first_.back() + labels);
   MatrixXf weights = own_gain_ * columns.leftCols(first_.back());
   for (int l = 0; l < labels; ++l) {
-    weights.middleCols(first_[l], first_[l + 1] - first_[l]).colwise() += shared_gain_ * columns.col(first_.back() + l);
+    weights.middleCols(first_[l], first_[l + 1] - first_[l]).colwise() +=
+        shared_gain_ * columns.col(first_.back() + l);
   }
   return weights;
 }
 
-double Risk::evaluate(const Eigen::Ref<const Eigen::VectorXd>& parameters, Eigen::Ref<Eigen::VectorXd> gradient) const {
+double Risk::evaluate(const Eigen::Ref<const Eigen::VectorXd>& parameters,
+                      Eigen::Ref<Eigen::VectorXd> gradient) const {
   constexpr Index kChunk = 512;
   const RowMatrix weights = weights_of(parameters);
   using Sum = std::pair<double, RowMatrix>;  // The loss, and its gradient in the weights.
   const auto add = [](Sum a, const Sum& b) { return Sum(a.first + b.first, a.second + b.second); };
   const auto [loss, slope] = tbb::parallel_deterministic_reduce(
-      tbb::blocked_range<Index>(0, points_.cols(), kChunk), Sum(0, RowMatrix::Zero(weights.rows(), weights.cols())),
+      tbb::blocked_range<Index>(0, points_.cols(), kChunk),
+      Sum(0, RowMatrix::Zero(weights.rows(), weights.cols())),
       [&](const tbb::blocked_range<Index>& range, const Sum& sum) {
         const auto chunk = points_.middleCols(range.begin(), static_cast<Index>(range.size()));
         RowMatrix scores = times(chunk.transpose(), weights);
         double chunk_loss = 0;
-        for (Index i = 0; i < scores.rows(); ++i) chunk_loss += loss_(range.begin() + i, scores.row(i).transpose());
+        for (Index i = 0; i < scores.rows(); ++i)
+          chunk_loss += loss_(range.begin() + i, scores.row(i).transpose());
         return add({chunk_loss, times(chunk, scores)}, sum);
       },
       add);
@@ -92,7 +97,8 @@ double Risk::evaluate(const Eigen::Ref<const Eigen::VectorXd>& parameters, Eigen
   MatrixXf columns(weights.rows(), first_.back() + labels);
   columns.leftCols(first_.back()) = own_gain_ * slope;
   for (int l = 0; l < labels; ++l) {
-    columns.col(first_.back() + l) = shared_gain_ * slope.middleCols(first_[l], first_[l + 1] - first_[l]).rowwise().sum();
+    columns.col(first_.back() + l) =
+        shared_gain_ * slope.middleCols(first_[l], first_[l + 1] - first_[l]).rowwise().sum();
   }
   gradient = columns.reshaped().cast<double>();
   return loss;

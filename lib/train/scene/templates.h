@@ -50,7 +50,8 @@ class Risk {
   Eigen::VectorXd parameters_of(const Eigen::MatrixXf& weights) const;
   Eigen::MatrixXf weights_of(const Eigen::Ref<const Eigen::VectorXd>& parameters) const;
   /// Fixed chunks are summed in order, so the result does not depend on the number of threads.
-  double evaluate(const Eigen::Ref<const Eigen::VectorXd>& parameters, Eigen::Ref<Eigen::VectorXd> gradient) const;
+  double evaluate(const Eigen::Ref<const Eigen::VectorXd>& parameters,
+                  Eigen::Ref<Eigen::VectorXd> gradient) const;
 
  private:
   const Eigen::MatrixXf& points_;
@@ -60,9 +61,10 @@ class Risk {
   Loss loss_;
 };
 
-/// Each minimises |parameters|² / 2 + risk and returns the weights: by L-BFGS for a smooth loss, or with dlib's
-/// cutting-plane solver, which cannot start from `weights`, for a convex one.
+/// Each minimises |parameters|² / 2 + risk and returns the weights: by L-BFGS for a smooth loss, or with
+/// dlib's cutting-plane solver, which cannot start from `weights`, for a convex one.
 Eigen::MatrixXf minimize_smooth(const Risk& risk, const Eigen::MatrixXf& weights);
-Eigen::MatrixXf minimize_with_oca(const Risk& risk, const Eigen::MatrixXf& weights, double relative_gap = 0.02);
+Eigen::MatrixXf minimize_with_oca(const Risk& risk, const Eigen::MatrixXf& weights,
+                                  double relative_gap = 0.02);
 
 }  // namespace subcat::train
