@@ -1,0 +1,4 @@
+apps = [
+  executable('appsink_app', 'appsink_app.cpp', dependencies: [gst_app, gst_video]),
+  executable('opencv_app', 'opencv_app.cpp', dependencies: [subcat, opencv]),
+]

@@ -1,0 +1,22 @@
+native = static_library('native', 'dlib_rivals.cpp', 'peak.cpp',
+  cpp_args: ['-march=native', '-ffp-contract=fast'],
+  override_options: ['optimization=3'],
+  dependencies: [support, dlib])
+
+rival_modules = []
+foreach module : ['dnn', 'dpm', 'objdetect']
+  rival_modules += cpp.find_library('opencv_' + module)
+endforeach
+
+executable('bench',
+  'adaptation.cpp',
+  'clip.cpp',
+  'live.cpp',
+  'main.cpp',
+  'opencv_rivals.cpp',
+  'scaling.cpp',
+  'speed.cpp',
+  'stages.cpp',
+  'training.cpp',
+  link_with: native,
+  dependencies: [support, video, rival_modules])

@@ -1,0 +1,110 @@
+// Time and accuracy beside the rivals.
+#include <fmt/core.h>
+
+#include "data/image_file.h"
+#include "plain_gist.h"
+#include "rivals.h"
+#include "sections.h"
+#include "subcat/gist.h"
+#include "subcat/scene_classifier.h"
+
+namespace subcat::bench {
+namespace {
+
+template <typename Work>
+Contender only_timed(Work work) {
+  return [work](const Still& frame) mutable {
+    work(train::as_view(frame.grey));
+    return std::vector<Detection>();
+  };
+}
+
+void add_if_present(Table& table, const std::string& name, const Clip& clip, const Contender& rival) {
+  if (rival) return table.add(name, measure(clip, rival));
+  fmt::print("| {} (skipped: no model) | | | |\n", name);
+}
+
+// A camera that rests, swings across the square and back, and rests again.
+Clip panning_clip() {
+  Clip clip;
+  for (size_t i = 0; i < vtest().frames.size(); ++i) {
+    const double sweep = std::clamp(1.5 * std::sin(static_cast<double>(i) / 25), -1.0, 1.0);
+    const cv::Rect view(cvRound(64 + 64 * sweep), 48, 640, 480);
+    clip.frames.push_back({vtest().frames[i].grey(view)});
+    if (vtest().truth.empty()) continue;
+    for (Detection& object : clip.truth.emplace_back(vtest().truth[i])) {
+      object.box.x -= static_cast<float>(view.x);
+      object.box.y -= static_cast<float>(view.y);
+      const Box visible = clipped(object.box, view.width, view.height);
+      object.score = visible.area() < object.box.area() / 2 ? -1 : 0;
+      object.box = visible;
+    }
+  }
+  return clip;
+}
+
+}  // namespace
+
+Contender detector(const std::string& model, const ScanOptions& options, const MergeOptions& merge) {
+  return [instance = std::make_shared<Detector>(load_model(model), options), merge](const Still& frame) {
+    return instance->detect({train::as_view(frame.grey)}, merge);
+  };
+}
+
+void compare_features() {
+  const Clip clip = vtest().resized({640, 480});
+  Table table("HOG, 640x480, 8-pixel cells");
+  table.add("subcat", measure(clip, only_timed([map = FeatureMap()](const ImageView& image) mutable {
+                                compute_hog(image, 8, map);
+                              })));
+  table.add("dlib `extract_fhog_features`", measure(clip, dlib_hog()));
+}
+
+void compare_detectors() {
+  const ScanOptions options{.min_height = 96, .threads = 1};
+  Table table("Detection, 640x480, from 96 pixels");
+  table.add("subcat `person`", measure(vga(), detector("person", options)));
+  table.add("subcat `voc20`, 20 labels", measure(vga(), detector("voc20", options)));
+  table.add("dlib `scan_fhog_pyramid`, 15 templates", measure(vga().every(2), dlib_scan(15)));
+  table.add("OpenCV HOG, 5 scales an octave", measure(vga(), opencv_hog(false)));
+  add_if_present(table, "OpenCV DPM cascade", vga().every(4), opencv_dpm(false));
+  add_if_present(table, "Yolo-Fastest, 320x320", vga(), yolo_fastest({320, 320}));
+}
+
+void compare_accuracy() {
+  const Clip clip = vtest().every(10);
+  Table table("`vtest.avi`, every tenth frame");
+  table.add("subcat `person`", measure(clip, detector("person", {.threads = 1})));
+  add_if_present(table, "Yolo-Fastest, 768x576", clip, yolo_fastest({768, 576}));
+  add_if_present(table, "Yolo-Fastest, 320x320", clip, yolo_fastest({320, 320}));
+  table.add("OpenCV HOG, enlarged 2x", measure(clip, opencv_hog(true)));
+  add_if_present(table, "OpenCV DPM cascade, enlarged 2x", clip, opencv_dpm(true));
+}
+
+void compare_reuse() {
+  Table fixed("`vtest.avi`, every frame");
+  fixed.add("subcat, `reuse=true`", measure(vtest(), detector("person", {.threads = 1, .reuse = true})));
+  fixed.add("subcat", measure(vtest(), detector("person", {.threads = 1})));
+  add_if_present(fixed, "Yolo-Fastest, 768x576 (every tenth)", vtest().every(10), yolo_fastest({768, 576}));
+  const Clip clip = panning_clip();
+  Table panning("A 640x480 view that pans over `vtest.avi`");
+  panning.add("subcat, `reuse=true`", measure(clip, detector("person", {.threads = 1, .reuse = true})));
+  panning.add("subcat", measure(clip, detector("person", {.threads = 1})));
+}
+
+void compare_scenes() {
+  Table gist("GIST of a 640x480 frame");
+  gist.add("subcat",
+           measure(vga(), only_timed([fast = Gist()](const ImageView& image) { fast.compute(image); })));
+  gist.add("full-size DFTs in OpenCV",
+           measure(vga(), only_timed([plain = test::PlainGist(128, 4)](const ImageView& image) {
+                     plain.compute(train::as_mat(image));
+                   })));
+  Table whole("The scene of a 640x480 frame");
+  whole.add("subcat `scenes15`",
+            measure(vga(), only_timed([classifier = SceneClassifier(load_scene_model("scenes15"))](
+                                          const ImageView& image) { classifier.read({image}); })));
+  whole.add("OpenCV HOG, 5 scales an octave", measure(vga(), opencv_hog(false)));
+}
+
+}  // namespace subcat::bench

@@ -1,0 +1,62 @@
+support_includes = include_directories('support')
+support_args = ['-DSUBCAT_SOURCE_DIR="@0@"'.format(meson.project_source_root())]
+libsupport = static_library('support',
+  'support/exhaustive.cpp',
+  'support/generated.cpp',
+  'support/plain_gist.cpp',
+  'support/video_truth.cpp',
+  override_options: 'unity=on',
+  dependencies: subcat_train)
+support = declare_dependency(link_with: libsupport, include_directories: support_includes, compile_args: support_args,
+  dependencies: subcat_train)
+
+if get_option('benchmarks')
+  subdir('benchmarks')
+endif
+if not get_option('tests')
+  subdir_done()
+endif
+
+gtest = [dependency('gtest_main', include_type: 'system'), dependency('gmock', include_type: 'system')]
+# Tests spend their time in the libraries, and compile several times faster like this.
+quickly = ['unity=on', 'optimization=0']
+workspace = declare_dependency(dependencies: [support, gtest],
+  link_with: static_library('workspace', 'support/workspace.cpp', override_options: quickly, dependencies: [support, gtest]))
+
+suites = {
+  'kernels': {
+    'sources': ['lib/kernels/algebra_test.cpp', 'lib/kernels/hog_test.cpp', 'lib/kernels/pixels_test.cpp', 'lib/kernels/scoring_test.cpp'],
+    'dependencies': declare_dependency(compile_args: kernel_args, dependencies: highway),
+  },
+  'lib': {
+    'sources': ['lib/detector_test.cpp', 'lib/model_file_test.cpp', 'lib/scene_test.cpp', 'lib/tracking_test.cpp'],
+    'dependencies': dlib,
+  },
+  'train': {
+    'sources': ['train/evaluation_test.cpp', 'train/readers_test.cpp', 'train/solvers_test.cpp'],
+    'dependencies': dlib,
+  },
+  'plugins': {
+    'sources': ['plugins/detect_test.cpp', 'plugins/downstream_test.cpp', 'plugins/harness.cpp', 'plugins/reference_test.cpp', 'plugins/threads_test.cpp'],
+    'dependencies': [media, dependency('gstreamer-check-1.0', include_type: 'system')],
+  },
+  'tools': {
+    'sources': ['tools/commands_test.cpp', 'tools/train_scene_test.cpp', 'tools/train_test.cpp'],
+    'dependencies': [],
+  },
+  'pipelines': {
+    'sources': ['pipelines/recipes_test.cpp'],
+    'dependencies': declare_dependency(
+      compile_args: '-DSUBCAT_APP_DIR="@0@"'.format(meson.project_build_root() / 'pipelines'),
+      dependencies: dependency('gstreamer-rtsp-server-1.0', include_type: 'system')),
+  },
+  'models': {
+    'sources': ['models/bundled_test.cpp'],
+    'dependencies': [],
+  },
+}
+
+foreach name, suite : suites
+  program = executable(name + '-test', suite['sources'], override_options: quickly, dependencies: [workspace, suite['dependencies']])
+  test(name, program, protocol: 'gtest', env: devenv, depends: [tool, plugin, apps], timeout: 900)
+endforeach

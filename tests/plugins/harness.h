@@ -1,0 +1,58 @@
+#pragma once
+
+#include <gst/check/gstharness.h>
+
+#include <opencv2/core.hpp>
+
+#include "generated.h"
+#include "video_frame.h"
+#include "workspace.h"
+
+namespace subcat::test {
+
+inline constexpr Box kWheel{60, 40, 64, 64};
+inline cv::Mat wheel_at(float x = kWheel.x) {
+  return wheel_picture({240, 160}, {x, kWheel.y, kWheel.width, kWheel.height});
+}
+
+/// A subcatdetect called "detect" that looks for the generated shapes.
+inline std::string detect(const std::string& properties = "") {
+  return "subcatdetect name=detect n-threads=1 model=" + shapes_model() + " " + properties;
+}
+
+Box box_of(const Json& object);
+/// The record in the buffer's SubcatMeta.
+Json record_of(const gst::BufferPtr& buffer);
+GstStructure* meta_of(const gst::BufferPtr& buffer);
+
+/// Feeds pictures through some elements, 10 a second.
+class Harness {
+ public:
+  explicit Harness(const std::string& launch, bool live = false);
+  ~Harness();
+  Harness(const Harness&) = delete;
+  Harness& operator=(const Harness&) = delete;
+
+  /// Announces the caps, and returns the next frame with `padding` pixels after each row.
+  gst::BufferPtr frame(const cv::Mat& grey, GstVideoFormat format = GST_VIDEO_FORMAT_GRAY8, int padding = 0);
+  /// What comes out at once; null if nothing does.
+  gst::BufferPtr push(gst::BufferPtr buffer);
+  gst::BufferPtr push(const cv::Mat& grey) { return push(frame(grey)); }
+  Json record(const cv::Mat& grey) { return record_of(push(grey)); }
+  /// A copy of a buffer's first component.
+  cv::Mat pixels(const gst::BufferPtr& buffer) const;
+
+  void seek();
+  void restart();
+  void set(const char* element, const char* property, const std::string& value);
+  /// Takes all messages off the bus, and returns the texts or structures of those of one type.
+  std::vector<std::string> messages(GstMessageType type);
+  GstHarness* get() { return harness_; }
+
+ private:
+  GstHarness* harness_;
+  GstBus* bus_;
+  GstClockTime time_ = 0;
+};
+
+}  // namespace subcat::test

@@ -1,0 +1,58 @@
+// What most tests share: a folder of their own, a shell, and the fixtures.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "data.h"
+
+/// Skips the test, and says why, unless the path exists.
+#define REQUIRE_DATA(path)            \
+  if (!std::filesystem::exists(path)) \
+  GTEST_SKIP() << "Data test skipped, as this is missing: " << std::filesystem::path(path).string()
+
+namespace subcat::test {
+
+using testing::HasSubstr;
+using Json = nlohmann::json;
+
+/// Finds wheels (with parts) and houses (rigid), as generated.h draws them.
+inline std::string shapes_model() { return source_path("tests/fixtures/shapes-v1.subcat"); }
+/// Tells "patterned" from "spotted".
+inline std::string textures_model() { return source_path("tests/fixtures/textures-v1.subcat"); }
+
+std::string contents(const std::filesystem::path& file);
+std::vector<Json> json_lines(const std::string& text);
+/// The message of the Error that `action` throws, or "no error".
+std::string error_of(const std::function<void()>& action);
+
+struct Finished {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+/// Each test runs inside a new, empty folder.
+class Workspace : public testing::Test {
+ protected:
+  Workspace();
+  ~Workspace() override;
+
+  static void write(const std::filesystem::path& file, const std::string& bytes);
+  static Finished shell(const std::string& command);
+  /// The standard output of a command that must succeed.
+  static std::string output_of(const std::string& command);
+  /// The standard error of one that must fail.
+  static std::string failure_of(const std::string& command);
+
+ private:
+  std::filesystem::path before_ = std::filesystem::current_path();
+  std::filesystem::path folder_;
+};
+
+}  // namespace subcat::test

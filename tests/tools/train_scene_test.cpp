@@ -1,0 +1,72 @@
+#include "generated.h"
+#include "subcat/scene_model.h"
+#include "workspace.h"
+
+namespace subcat::test {
+namespace {
+
+class TrainScene : public Workspace {
+ protected:
+  TrainScene() {
+    write_scene_set("set/train", 10, 1);
+    write_scene_set("set/test", 6, 2);
+  }
+
+  static std::set<std::string> names(const std::string& file) {
+    std::set<std::string> all;
+    const auto model = load_scene_model(file);
+    for (const SceneLabel& label : model->labels) {
+      for (const SceneSubcategory& subcategory : label.subcategories)
+        all.insert(label.name + " / " + subcategory.name);
+    }
+    return all;
+  }
+};
+
+TEST_F(TrainScene, EveryMethodLearnsAndNamesItsSubcategories) {
+  for (const std::string options :
+       {"-k 2 --method softmax", "-k 2 --method svm", "-k 2 --method structural", "--init fine-labels"}) {
+    output_of("subcat train-scene set --features gist -C 3 -o m.subcat " + options);
+    EXPECT_EQ(Json::parse(output_of("subcat eval --json --model m.subcat set"))["mean_accuracy"], 100)
+        << options;
+    EXPECT_THAT(names("m.subcat"),
+                testing::IsSupersetOf({"patterned / checks", "patterned / stripes", "spotted / dots"}))
+        << options;
+  }
+}
+
+TEST_F(TrainScene, DefaultsLearnTheSameFileOnAnyNumberOfThreads) {
+  output_of(
+      "subcat train-scene set --threads 1 -o a.subcat && subcat train-scene set --threads 4 -o b.subcat && "
+      "cmp a.subcat b.subcat");
+  EXPECT_EQ(
+      Json::parse(output_of("subcat classify --model a.subcat set/test/spotted/dots/0.png"))["scene_label"],
+      "spotted");
+}
+
+TEST_F(TrainScene, ATableGroupsCategoriesThatMayBeInSeveral) {
+  output_of(
+      "mkdir -p sun/s sun/c sun/d && cd set/train && mv */stripes ../../sun/s && mv */checks ../../sun/c && "
+      "mv */dots ../../sun/d");
+  write("groups.csv",
+        "\xEF\xBB\xBF"
+        "Category,Group\r\n/s/stripes,lines\r\n\r\n/c/checks,lines\r\n/c/checks,\"grids, "
+        "all\"\r\ndots,\"grids, all\"\r\n");
+  output_of("subcat train-scene sun --groups groups.csv --features gist --init fine-labels -C 3 -o m.subcat");
+  EXPECT_THAT(names("m.subcat"), testing::ElementsAre("grids, all / checks", "grids, all / dots",
+                                                      "lines / checks", "lines / stripes"));
+}
+
+TEST_F(TrainScene, GoesOnPastBadPicturesButNeedsTwoLabels) {
+  write("set/train/spotted/dots/0.png", "no picture");
+  output_of("mkdir set/train/empty set/train/rare && mv set/train/patterned/checks/0.png set/train/rare");
+  const Finished run = shell("subcat train-scene set --features gist -k 3 -C 3 -o m.subcat");
+  EXPECT_EQ(run.status, 0);
+  for (const char* wanted :
+       {"0.png: not a picture", "empty: holds no pictures", "\"rare\" has only 1 picture"})
+    EXPECT_THAT(run.err, HasSubstr(wanted));
+  EXPECT_THAT(failure_of("subcat train-scene set/train/spotted -o m.subcat"), HasSubstr("only one label"));
+}
+
+}  // namespace
+}  // namespace subcat::test
