@@ -2,11 +2,14 @@ project('subcat', 'cpp',
   version: '0.1.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
-  default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false', 'unity_size=100'])
+  default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false',
+    'unity=on', 'unity_size=100'])
 
 cpp = meson.get_compiler('cpp')
 # Fused multiply-adds would make features differ between CPUs.
 add_project_arguments('-ffp-contract=off', '-Wshadow', '-Wno-missing-field-initializers', language: 'cpp')
+# In a unity build, GCC takes every source file for a header.
+add_project_arguments(cpp.get_supported_arguments('-Wno-subobject-linkage'), language: 'cpp')
 
 model_dir = get_option('prefix') / get_option('datadir') / 'subcat' / 'models'
 # Outside /usr, the loader would not find libsubcat by itself.
@@ -33,9 +36,13 @@ devenv = environment()
 devenv.prepend('GST_PLUGIN_PATH', meson.project_build_root() / 'plugins')
 devenv.prepend('SUBCAT_MODEL_PATH', meson.project_source_root() / 'models')
 devenv.prepend('PATH', meson.project_build_root() / 'tools')
+devenv.set('SUBCAT_BUILD', meson.project_build_root())
 meson.add_devenv(devenv)
 
 if get_option('tests') or get_option('benchmarks')
   subdir('pipelines')
   subdir('tests')
+endif
+if get_option('fuzzers')
+  subdir('tests/fuzz')
 endif

@@ -9,7 +9,7 @@
 namespace subcat::gst {
 namespace {
 
-constexpr StringProperty kModel{
+constexpr StringProperty kSigmoidModel{
     "model",
     "A recalibrated copy of the detector's model, whose sigmoids to use (empty = the detector's own)"};
 
@@ -34,7 +34,8 @@ class Calibrate : public Element {
   using Element::Element;
 
   void configure(std::string_view changed) override {
-    if (changed.empty() || changed == kModel.name) model_.keep(model_.open(get(kModel), changed));
+    if (changed.empty() || changed == kSigmoidModel.name)
+      model_.keep(model_.open(get(kSigmoidModel), changed));
   }
 
   bool process(const Frame& frame) override {
@@ -65,7 +66,7 @@ class Calibrate : public Element {
       fitting_ = {own, detector};
     } else if (own) {
       const std::string problem =
-          fmt::format("{}: its templates are not those of the detector's model", get(kModel));
+          fmt::format("{}: its templates are not those of the detector's model", get(kSigmoidModel));
       if (!fitting_.first) throw Error(problem);
       warn(problem);
     } else {
@@ -87,7 +88,7 @@ ElementClass calibrate_class() {
           "Subcategory score calibrator",
           "Filter/Analyzer/Video",
           "Turns the raw candidates of subcatdetect into confidences, then thresholds and merges them",
-          specs(kModel, kThreshold, kIouThreshold, kMaxDetections, kPostMessages),
+          specs(kSigmoidModel, kThreshold, kIouThreshold, kMaxDetections, kPostMessages),
           create<Calibrate>};
 }
 

@@ -12,7 +12,7 @@
 namespace subcat::gst {
 namespace {
 
-constexpr ListProperty kLabels{{"labels", "Comma-separated labels to redact (empty = all)"}};
+constexpr ListProperty kRedactedLabels{{"labels", "Comma-separated labels to redact (empty = all)"}};
 constexpr std::array<GEnumValue, 4> kMethods = {
     choice(RedactionMethod::kBlur, "blur", "A smooth wash of colour"),
     choice(RedactionMethod::kPixelate, "pixelate", "A few large blocks"),
@@ -103,7 +103,7 @@ class Redact : public Element {
   }
 
   std::vector<const Analysis*> relevant_analyses(const Frame& frame) {
-    labels_ = get(kLabels);
+    labels_ = get(kRedactedLabels);
     std::vector<const Analysis*> analyses;
     std::set<std::string> found;
     for (const Analysis& analysis : results_of(frame.buffer).analyses) {
@@ -215,7 +215,7 @@ ElementClass redact_class() {
           "Object redactor",
           "Filter/Effect/Video",
           "Blurs, pixelates or fills detected objects, and never passes a frame that it has no result for",
-          specs(kLabels, kMethod, kMargin, kMaxAge),
+          specs(kRedactedLabels, kMethod, kMargin, kMaxAge),
           create<Redact>};
 }
 

@@ -10,8 +10,8 @@
 namespace subcat::gst {
 namespace {
 
-constexpr StringProperty kModel{"model", "The path of a scene model, or the name of a bundled one",
-                                "scenes15"};
+constexpr StringProperty kSceneModel{"model", "The path of a scene model, or the name of a bundled one",
+                                     "scenes15"};
 constexpr IntProperty kTopK{"top-k", "How many labels to report (0 = all)", 3};
 constexpr DoubleProperty kSmoothing{"smoothing",
                                     "Seconds over which confidences are averaged within a shot (0 = none)",
@@ -22,7 +22,7 @@ class SceneElement : public Analyzer {
   using Analyzer::Analyzer;
 
   void configure(std::string_view changed) override {
-    const auto model = model_.open(get(kModel), changed);
+    const auto model = model_.open(get(kSceneModel), changed);
     if (model == model_.current()) return;
     classifier_.store(std::make_shared<SceneClassifier>(model));
     model_.keep(model);
@@ -70,7 +70,7 @@ ElementClass scene_class() {
           "Scene classifier",
           "Filter/Analyzer/Video",
           "Labels the whole frame from GIST and HOG features, steadily over time",
-          specs(kModel, kTopK, kSmoothing, kMode, kInferenceInterval, kPostMessages),
+          specs(kSceneModel, kTopK, kSmoothing, kMode, kInferenceInterval, kPostMessages),
           create<SceneElement>};
 }
 

@@ -5,7 +5,6 @@ libsupport = static_library('support',
   'support/generated.cpp',
   'support/plain_gist.cpp',
   'support/video_truth.cpp',
-  override_options: 'unity=on',
   dependencies: subcat_train)
 support = declare_dependency(link_with: libsupport, include_directories: support_includes, compile_args: support_args,
   dependencies: subcat_train)
@@ -19,9 +18,13 @@ endif
 
 gtest = [dependency('gtest_main', include_type: 'system'), dependency('gmock', include_type: 'system')]
 # Tests spend their time in the libraries, and compile several times faster like this.
-quickly = ['unity=on', 'optimization=0']
+quickly = ['optimization=0']
 workspace = declare_dependency(dependencies: [support, gtest],
   link_with: static_library('workspace', 'support/workspace.cpp', override_options: quickly, dependencies: [support, gtest]))
+
+harness_needs = [workspace, media, dependency('gstreamer-check-1.0', include_type: 'system')]
+harness = declare_dependency(dependencies: harness_needs,
+  link_with: static_library('harness', 'plugins/harness.cpp', dependencies: harness_needs))
 
 suites = {
   'kernels': {
@@ -37,8 +40,12 @@ suites = {
     'dependencies': dlib,
   },
   'plugins': {
-    'sources': ['plugins/detect_test.cpp', 'plugins/downstream_test.cpp', 'plugins/harness.cpp', 'plugins/reference_test.cpp', 'plugins/threads_test.cpp'],
-    'dependencies': [media, dependency('gstreamer-check-1.0', include_type: 'system')],
+    'sources': ['plugins/detect_test.cpp', 'plugins/downstream_test.cpp', 'plugins/reference_test.cpp', 'plugins/soak_test.cpp'],
+    'dependencies': harness,
+  },
+  'threads': {
+    'sources': ['plugins/threads_test.cpp'],
+    'dependencies': harness,
   },
   'tools': {
     'sources': ['tools/commands_test.cpp', 'tools/train_scene_test.cpp', 'tools/train_test.cpp'],

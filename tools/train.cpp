@@ -61,13 +61,6 @@ int run_adaptation(const TrainCommand& command) {
   return 0;
 }
 
-// Below this AP, nearly everything that a model reports is wrong.
-bool finds_nothing(const Mixture& mixture) {
-  constexpr double kUselessAp = 2;
-  const auto held_out = train::recorded_held_out(mixture);
-  return held_out && held_out->average_precision < kUselessAp;
-}
-
 }  // namespace
 
 int run(const TrainCommand& command) {
@@ -83,7 +76,7 @@ int run(const TrainCommand& command) {
 
   std::vector<std::string> useless;
   for (const Mixture& mixture : model.mixtures) {
-    if (finds_nothing(mixture)) useless.push_back(mixture.label);
+    if (train::finds_nothing(mixture)) useless.push_back(mixture.label);
   }
   const bool all_useless = useless.size() == model.mixtures.size();
   if (!all_useless) save_model(model, command.output);

@@ -19,12 +19,13 @@ std::string writer_description(const fs::path& path) {
       {".avi", "jpegenc ! avimux"},
       {".mkv", "jpegenc ! matroskamux"},
       {".mov", "jpegenc ! qtmux"},
-      {".mp4", "avenc_mpeg4 pass=quant quantizer=3 ! mp4mux"},
+      {".mp4",
+       "video/x-raw,width=[2,16384,2],height=[2,16384,2] ! x264enc speed-preset=veryfast pass=qual ! mp4mux"},
       {".webm", "vp8enc deadline=1 cpu-used=8 target-bitrate=4000000 ! webmmux"}};
   const auto encoder = encoders.find(train::folded(path.extension().string()));
   if (encoder == encoders.end())
     throw Error(path, "a video's name must end in .avi, .mkv, .mov, .mp4 or .webm");
-  return "appsrc name=source format=time ! videoconvert ! videoscale ! video/x-raw,format=I420 ! " +
+  return "appsrc name=source format=time ! videoconvert ! video/x-raw,format=I420 ! videoscale ! " +
          encoder->second + " ! filesink name=file";
 }
 

@@ -19,7 +19,7 @@ using Eigen::Index;
 
 constexpr double kPi = std::numbers::pi;
 constexpr int kScales = 4;
-constexpr int kOrientations = 8;
+constexpr int kDirections = 8;
 constexpr int kWhiteningBorder = 5;
 constexpr int kWhiteningReach = 13;  // The low-pass filter is below 0.001 beyond this frequency.
 constexpr int kGaborBorder = 32;
@@ -59,7 +59,7 @@ struct Gabor {
       for (int x = 0; x < period; ++x) {
         const int fx = x - period / 2;
         const int fy = y - period / 2;
-        const double angle = std::remainder(std::atan2(fy, fx) + kPi * orientation / kOrientations, 2 * kPi);
+        const double angle = std::remainder(std::atan2(fy, fx) + kPi * orientation / kDirections, 2 * kPi);
         const double radius = std::sqrt(fx * fx + fy * fy) / peak - 1;
         all(y, x) = static_cast<float>(std::exp(-3.5 * radius * radius - 2 * kPi * angle * angle));
       }
@@ -135,7 +135,7 @@ struct Gist::Plan {
     for (int x = 0; x < period; ++x) forward.col(mirrored_index(x - kGaborBorder, size)) += full.col(x);
     for (int scale = 0; scale < kScales; ++scale) {
       samplers.emplace_back(size, blocks, period, kSampleSpacing.at(scale));
-      for (int orientation = 0; orientation < kOrientations; ++orientation)
+      for (int orientation = 0; orientation < kDirections; ++orientation)
         filters.emplace_back(period, scale, orientation);
     }
   }
@@ -226,7 +226,7 @@ std::vector<float> Gist::compute(const ImageView& image) const {
   const size_t cells = static_cast<size_t>(plan.blocks) * plan.blocks;
   std::vector<float> gist(kFilters * cells);
   for (size_t i = 0; i < kFilters; ++i)
-    plan.pool(spectrum, plan.filters[i], plan.samplers[i / kOrientations], &gist[i * cells]);
+    plan.pool(spectrum, plan.filters[i], plan.samplers[i / kDirections], &gist[i * cells]);
   return gist;
 }
 

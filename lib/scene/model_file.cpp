@@ -15,7 +15,6 @@ using namespace model_fields;
 
 constexpr int kMaxWords = 256;
 constexpr int kMaxBlocks = 16;
-constexpr int kWordLength = SceneFeatures::kWordLength;
 
 Tensor float_tensor(const std::vector<float>& values, int64_t columns) {
   return {"F32",
@@ -42,9 +41,9 @@ SceneFeatures read_features(const json& entry, const TensorFile& file) {
                          number<int>(entry, "gist_size", Gist::kLeastSize, Gist::kMostSize),
                          number<int>(entry, "gist_blocks", 1, kMaxBlocks)};
   if (type == "gist") return features;
-  features.projection =
-      read_floats(file, "projection", SceneFeatures::kPatchLength, SceneFeatures::kPatchLength, kWordLength);
-  features.words = read_floats(file, "words", 1, kMaxWords, kWordLength);
+  features.projection = read_floats(file, "projection", SceneFeatures::kPatchLength,
+                                    SceneFeatures::kPatchLength, SceneFeatures::kWordLength);
+  features.words = read_floats(file, "words", 1, kMaxWords, SceneFeatures::kWordLength);
   return features;
 }
 
@@ -73,8 +72,8 @@ std::string encode_model(const SceneModel& model) {
   const SceneFeatures& features = model.features;
   file.tensors["usual_gist"] = float_tensor(model.usual_gist, features.gist_length());
   if (!features.words.empty()) {
-    file.tensors["projection"] = float_tensor(features.projection, kWordLength);
-    file.tensors["words"] = float_tensor(features.words, kWordLength);
+    file.tensors["projection"] = float_tensor(features.projection, SceneFeatures::kWordLength);
+    file.tensors["words"] = float_tensor(features.words, SceneFeatures::kWordLength);
   }
   json labels = json::array();
   for (const SceneLabel& label : model.labels) {

@@ -1,7 +1,5 @@
 #include "subcat/detector.h"
 
-#include <thread>
-
 #include "data/image_file.h"
 #include "exhaustive.h"
 #include "generated.h"
@@ -111,26 +109,6 @@ TEST(Detector, ReuseComputesLittleForAStillPicture) {
   const auto candidates = detector.scan(first);
   EXPECT_EQ(detector.scan(second), candidates);
   EXPECT_LT(second.cells_computed(), first.cells_computed() / 10);
-}
-
-TEST(Pyramid, TilesFilledFromManyThreadsEqualTheWholeLevel) {
-  const cv::Mat picture = clutter({203, 151}, 3);
-  const Pyramid whole({train::as_view(picture)});
-  const Pyramid tiled({train::as_view(picture)});
-  for (const int level : {-9, -3, 0, 6}) {
-    const FeatureMap& wanted = whole.level(level);
-    const auto compare = [&](int first) {
-      for (int y = first; y < wanted.rows(); y += 2) {
-        for (int x = wanted.columns() - 1; x >= 0; x -= 3) {
-          const uint8_t* cell = tiled.level(level, CellArea::at({x, y}, 1, 1)).at({x, y});
-          ASSERT_TRUE(std::equal(cell, cell + kChannels, wanted.at({x, y}))) << level << ' ' << x << ' ' << y;
-        }
-      }
-    };
-    const std::jthread other(compare, 1);
-    compare(0);
-  }
-  EXPECT_LE(tiled.cells_computed(), whole.cells_computed());
 }
 
 TEST(Pyramid, RefusesEmptyAndOversizedFrames) {

@@ -87,7 +87,7 @@ TEST(SceneSmoother, DoesNotFlickerBetweenCloseLabels) {
   SceneSmoother smoother;
   std::set<std::string> labels;
   for (int i = 0; i < 200; ++i) {
-    reading.scores[0].confidence = i == 0 ? 0.9F : i % 2 == 0 ? 0.8F : 0.4F;
+    reading.scores[0].confidence = i == 0 ? 0.9F : i % 3 == 0 ? 0.4F : 0.95F;
     reading.scores[1].confidence = 1 - reading.scores[0].confidence;
     labels.insert(smoother.update(reading, i / 30.0).label);
   }

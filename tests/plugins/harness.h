@@ -20,6 +20,10 @@ inline std::string detect(const std::string& properties = "") {
   return "subcatdetect name=detect n-threads=1 model=" + shapes_model() + " " + properties;
 }
 
+inline std::string scene(const std::string& properties) {
+  return "subcatscene name=scene model=" + textures_model() + " " + properties;
+}
+
 Box box_of(const Json& object);
 /// The record in the buffer's SubcatMeta.
 Json record_of(const gst::BufferPtr& buffer);

@@ -1,19 +1,14 @@
 // Behaviour across threads. These also run under ThreadSanitizer.
-#include <malloc.h>
-
 #include <thread>
 
+#include "data/image_file.h"
 #include "harness.h"
+#include "subcat/pyramid.h"
 
 namespace subcat::test {
 namespace {
 
 using Threads = Workspace;
-using Soak = Workspace;
-
-std::string scene(const std::string& properties) {
-  return "subcatscene name=scene model=" + textures_model() + " " + properties;
-}
 
 TEST_F(Threads, LateResultsCarryTheTimeOfTheirFrame) {
   for (const std::string& launch :
@@ -80,40 +75,24 @@ TEST_F(Threads, PropertiesChangeWhileFramesFlow) {
   EXPECT_THAT(harness.messages(GST_MESSAGE_ERROR), testing::IsEmpty());
 }
 
-TEST_F(Soak, MemoryStaysFlatThroughSizeChangesSeeksAndModelSwaps) {
-  write("copy.subcat", contents(shapes_model()));
-  Harness harness(
-      "subcathog ! " + detect("raw=true") + " ! subcatcalibrate ! " + scene("inference-interval=20") +
-      " ! subcattrack ! subcatcount lines=a:9,0,9,40 ! subcatredact ! subcatjson location=/dev/null");
-  const std::array pictures = {wheel_picture({48, 48}, {2, 2, 44, 44}), clutter({33, 21}, 1),
-                               clutter({16, 40}, 2)};
-  size_t settled = 0;
-  for (int i = 0; i < 100000; ++i) {
-    ASSERT_TRUE(harness.push(pictures.at(i / 50 % 3)));
-    if (i % 100 != 0) continue;
-    harness.seek();
-    ASSERT_THAT(harness.messages(GST_MESSAGE_ERROR), testing::IsEmpty());
-    if (i % 1000 == 0) harness.set("detect", "model", i % 2000 == 0 ? "copy.subcat" : shapes_model());
-    if (i == 10000) settled = mallinfo2().uordblks;
+TEST_F(Threads, PyramidTilesFilledFromManyThreadsEqualTheWholeLevel) {
+  const cv::Mat picture = clutter({203, 151}, 3);
+  const Pyramid whole({train::as_view(picture)});
+  const Pyramid tiled({train::as_view(picture)});
+  for (const int level : {-9, -3, 0, 6}) {
+    const FeatureMap& wanted = whole.level(level);
+    const auto compare = [&](int first) {
+      for (int y = first; y < wanted.rows(); y += 2) {
+        for (int x = wanted.columns() - 1; x >= 0; x -= 3) {
+          const uint8_t* cell = tiled.level(level, CellArea::at({x, y}, 1, 1)).at({x, y});
+          ASSERT_TRUE(std::equal(cell, cell + kChannels, wanted.at({x, y}))) << level << ' ' << x << ' ' << y;
+        }
+      }
+    };
+    const std::jthread other(compare, 1);
+    compare(0);
   }
-  EXPECT_LT(mallinfo2().uordblks, settled + (size_t{1} << 20));
-}
-
-TEST_F(Soak, TheLeaksTracerFindsNothing) {
-  const auto trace = [](const std::string& elements) {
-    const Finished run = shell(
-        "GST_TRACERS=leaks GST_DEBUG=GST_TRACER:7 gst-launch-1.0 -q videotestsrc pattern=circular "
-        "num-buffers=30 ! " +
-        elements + " ! fakesink");
-    EXPECT_EQ(run.status, 0) << run.err;
-    return run.err;
-  };
-  const std::string log = trace("subcathog visualize=true ! " + detect("raw=true mode=async") +
-                                " ! subcatcalibrate threshold=0 ! " + scene("") +
-                                " ! subcattrack ! subcatcount lines=a:9,0,9,40 ! subcatjson location=log ! "
-                                "subcatredact ! subcatoverlay");
-  EXPECT_THAT(log, HasSubstr("object-alive.class"));
-  EXPECT_THAT(log, testing::Not(HasSubstr("object-alive, ")));
+  EXPECT_LE(tiled.cells_computed(), whole.cells_computed());
 }
 
 }  // namespace

@@ -12,9 +12,9 @@
 #include "data.h"
 
 /// Skips the test, and says why, unless the path exists.
-#define REQUIRE_DATA(path)            \
-  if (!std::filesystem::exists(path)) \
-  GTEST_SKIP() << "Data test skipped, as this is missing: " << std::filesystem::path(path).string()
+#define REQUIRE_DATA(file)            \
+  if (!std::filesystem::exists(file)) \
+  GTEST_SKIP() << "Data test skipped, as this is missing: " << std::filesystem::path(file).string()
 
 namespace subcat::test {
 

@@ -1,4 +1,4 @@
-#include <dlib/svm.h>
+#include <dlib/svm_threaded.h>
 
 #include "detection/svm.h"
 #include "random.h"
@@ -57,7 +57,9 @@ TEST(Svm, ReachesTheObjectiveOfDlibsOca) {
   }
   const PlainSvm problem(samples);
   Column wanted;
-  const double best = dlib::oca(0.001, 50000, 100)(problem, wanted);
+  dlib::oca solver;
+  solver.set_inactive_plane_threshold(100);
+  const double best = solver(problem, wanted);
 
   const train::Weights weights = train::solve_svm(pointers, 0).weights;
   Column found = dlib::uniform_matrix<double>(kChannels + 1, 1, weights.bias / PlainSvm::kBiasScale);

@@ -17,7 +17,7 @@ constexpr int kCells = 6;
 constexpr int kCellSize = 8;
 constexpr int kLength = kCells * kCells * kEnergyChannel;  // The orientation channels.
 constexpr float kRidge = 1;
-constexpr int kAxes = 16;
+constexpr int kAppearanceAxes = 16;
 constexpr int kBackgroundPictures = 100;
 constexpr int kBackgroundWindows = 2000;
 
@@ -71,7 +71,7 @@ MatrixXf describe_appearance(const Corpus& corpus, const std::vector<Positive>& 
   points.colwise() -= Eigen::VectorXf(points.rowwise().mean());
   whiten(points, describe_background(corpus, seed), kRidge);
   normalize_columns(points);
-  MatrixXf reduced = principal_axes(points, kAxes).transpose() * points;
+  MatrixXf reduced = principal_axes(points, kAppearanceAxes).transpose() * points;
   normalize_columns(reduced);
   return reduced;
 }

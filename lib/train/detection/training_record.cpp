@@ -46,4 +46,9 @@ std::optional<HeldOutResult> recorded_held_out(const Mixture& mixture) {
                         record.value("held_out_recall", 0.0) / 100}};
 }
 
+bool finds_nothing(const Mixture& mixture) {
+  const auto held_out = recorded_held_out(mixture);
+  return held_out && held_out->average_precision < 3 + 150 / parse_json(mixture.training).value("boxes", 1.0);
+}
+
 }  // namespace subcat::train

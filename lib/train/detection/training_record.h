@@ -14,4 +14,7 @@ void record_adaptation(Mixture& mixture, int pictures);
 
 std::optional<HeldOutResult> recorded_held_out(const Mixture& mixture);
 
+/// Whether its held-out AP is no more than a lucky box or two would give.
+bool finds_nothing(const Mixture& mixture);
+
 }  // namespace subcat::train

@@ -85,18 +85,23 @@ Assignment reassign(const Examples& examples, const Templates& templates) {
   return assignment;
 }
 
-void fit_softmax(const Examples& examples, const Costs& costs, Templates& templates) {
+// A share of the loss asks for each point's first subcategory. Without it, subcategories that the labels do
+// not need fade away, and with them their names.
+void fit_softmax(const Examples& examples, const Assignment& first, float loyalty, const Costs& costs,
+                 Templates& templates) {
   const Loss loss = [&](Index point, Scores scores) {
     constexpr float kNegligible = -40;  // Keeps the gradients clear of slow subnormal numbers.
     scores = (scores.array() - scores.maxCoeff()).max(kNegligible).exp();
     scores /= scores.sum();
     const float weight = 1.F / static_cast<float>(examples.labels[point].size());
     float sum = 0;
+    auto column = first[point].begin();
     for (const int label : examples.labels[point]) {
       auto own = scores.segment(templates.first[label], templates.count(label));
       const float probability = own.sum();
-      sum -= weight * std::log(probability);
-      own *= 1 - weight / probability;
+      sum -= weight * std::lerp(std::log(probability), std::log(scores[*column]), loyalty);
+      own *= 1 - (1 - loyalty) * weight / probability;
+      scores[*column++] -= loyalty * weight;
     }
     return sum;
   };
@@ -189,7 +194,7 @@ Templates fit_templates(const Examples& examples, const SceneRecipe& recipe) {
   Assignment assignment;
   Templates templates = start(examples, recipe, assignment);
   if (recipe.method == SceneMethod::kSoftmax) {
-    fit_softmax(examples, recipe.costs, templates);
+    fit_softmax(examples, assignment, recipe.from_fine_labels ? 0.5F : 0.05F, recipe.costs, templates);
     return templates;
   }
   for (int round = 0; round < (templates.first.back() > templates.labels() ? kLatentRounds : 1); ++round) {

@@ -1,0 +1,21 @@
+#!/bin/bash
+# The tests under AddressSanitizer and UBSan, as they run without the data sets.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+need "${build_packages[@]}" "${test_packages[@]}"
+folder=$root/build-sanitize
+configure "$folder" -Dtests=true -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 \
+  -Dcpp_args="-fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+
+# A stock program can load the plugin only if the sanitizer's runtime comes first.
+mkdir -p "$folder/bin"
+cat > "$folder/bin/gst-launch-1.0" <<END
+#!/bin/sh
+LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)" exec $(command -v gst-launch-1.0) "\$@"
+END
+chmod +x "$folder/bin/gst-launch-1.0"
+export PATH=$folder/bin:$PATH GST_REGISTRY_FORK=no GST_REGISTRY=$folder/registry.bin G_SLICE=always-malloc
+export LSAN_OPTIONS=suppressions=$root/tests/leaks.supp:print_suppressions=0
+export SUBCAT_DATA=$folder/no-data GTEST_FILTER='-Soak.Memory*'
+run_tests "$folder" kernels lib train plugins threads tools models

@@ -1,0 +1,60 @@
+# shellcheck shell=bash disable=SC2034 # The scripts that source this use the variables.
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+build_dir=${SUBCAT_BUILD:-$root/build}
+
+build_packages=(
+  g++ meson ninja-build pkg-config fonts-dejavu-core
+  libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev gstreamer1.0-{tools,plugins-base,plugins-good,plugins-ugly,libav}
+  libopencv-{core,imgproc,imgcodecs}-dev libdlib-dev lib{jpeg,png,blas,lapack,sqlite3}-dev
+  lib{eigen3,hwy,tbb,cli11,pugixml,yaml-cpp,fmt,pango1.0}-dev nlohmann-json3-dev
+)
+test_packages=(libgtest-dev libgmock-dev libgstrtspserver-1.0-dev opencv-doc jq python3-gi gir1.2-gst-plugins-base-1.0)
+bench_packages=(libopencv-{objdetect,dnn,contrib}-dev opencv-doc)
+
+fail() {
+  echo "dev: $*" >&2
+  exit 1
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+is_installed() {
+  [[ $(dpkg-query -W -f='${db:Status-Status}' "$1" 2> /dev/null) == installed ]]
+}
+
+# Installs those of the Debian packages that are missing. Elsewhere, meson will name what it lacks.
+need() {
+  command -v apt-get > /dev/null || return 0
+  local missing=() package
+  for package; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" > /dev/null
+}
+
+# configure FOLDER OPTION...
+configure() {
+  if [[ -f $1/build.ninja ]]; then meson configure "$@" > /dev/null; else meson setup "${@:2}" "$1" "$root" > /dev/null; fi
+}
+
+# conda_environment NAME PACKAGE...: prints the environment's folder.
+conda_environment() {
+  local folder=${XDG_CACHE_HOME:-$HOME/.cache}/subcat/$1
+  [[ -f $folder/.complete ]] || micromamba create -q -y -p "$folder" -c conda-forge "${@:2}" >&2 || return
+  touch "$folder/.complete"
+  echo "$folder"
+}
+
+# run_tests FOLDER [SUITE...]: ends with the skipped tests and a count.
+run_tests() {
+  local status=0 log=$1/meson-logs/testlog.txt
+  ninja -C "$1" > "$1/ninja.log" || { cat "$1/ninja.log"; return 1; }
+  meson test -C "$1" --no-rebuild --print-errorlogs "${@:2}" || status=$?
+  grep -A1 'test skipped' "$log" | grep -v '^--' || true
+  count() { grep -c "^\[ *$1 *\] .* ms)$" "$log" || true; }
+  echo "$(count OK) passed, $(count FAILED) failed, $(count SKIPPED) skipped"
+  return "$status"
+}

@@ -1,0 +1,27 @@
+#!/bin/bash
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+need "${build_packages[@]}" "${test_packages[@]}" "${bench_packages[@]}" git clang clang-format clang-tidy shellcheck mypy python3-numpy
+cd "$root"
+
+files() { git ls-files -z --cached --others --exclude-standard "$@"; }
+
+files '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
+files '*.sh' dev .ci/run | xargs -0 shellcheck -x
+files '*.py' | xargs -0 /usr/bin/mypy --cache-dir=/dev/null
+if command -v micromamba > /dev/null; then PATH=$PATH:$(conda_environment ruff ruff)/bin; fi
+if command -v ruff > /dev/null; then
+  ruff check --no-cache --quiet
+  ruff format --no-cache --check --quiet
+else
+  echo "ruff skipped: neither it nor micromamba is installed"
+fi
+
+# Each unity file holds one target's sources, so the large headers are read once.
+CXX=clang++ configure build-lint -Dtests=true -Dbenchmarks=true -Dfuzzers=true
+ninja -C build-lint build.ninja > /dev/null
+jq -j '.[].file + "\u0000"' build-lint/compile_commands.json |
+  (cd build-lint && xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p . --config-file="$root/.clang-tidy" 2>&1) |
+  { grep -v 'warnings\? generated' || true; }
+echo "The linters found nothing."

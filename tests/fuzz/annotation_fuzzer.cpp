@@ -1,0 +1,54 @@
+// Hands each input to every reader of annotations, tables and shapes. They may only return or throw Error.
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <functional>
+
+#include "data/readers.h"
+#include "data/verification.h"
+#include "scene/group_table.h"
+#include "subcat/counter.h"
+#include "subcat/error.h"
+
+namespace {
+
+using namespace subcat;
+
+void clean(train::Dataset dataset) {
+  train::unify_labels(dataset);
+  for (train::Picture& picture : dataset.pictures) {
+    picture.width = 100;
+    picture.height = 50;
+    train::clean_boxes(picture, dataset.problems);
+    for (const train::Object& object : picture.objects) {
+      const Box& box = object.box;
+      if (!(box.x >= 0 && box.y >= 0 && box.area() > 0 && box.right() < 100.01 && box.bottom() < 50.01))
+        std::abort();
+    }
+  }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const std::string bytes(data, data + size);
+  static const std::string file = fmt::format("/proc/self/fd/{}", memfd_create("table", 0));
+  std::ofstream(file) << bytes;
+  for (const auto& read : std::initializer_list<std::function<void()>>{
+           [&] { clean(train::read_xml(bytes, "a.xml")); }, [&] { clean(train::read_coco(bytes, "a.json")); },
+           [&] {
+             clean(train::read_yolo_labels(bytes, "a.txt", {"cat", "dog"}));
+           },
+           [&] { clean(train::read_yolo_labels(bytes, "a.txt", {})); },
+           [&] { train::read_group_table(file); }, [&] { parse_lines(bytes); },
+           [&] { parse_zones(bytes); }}) {
+    try {
+      read();
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return 0;
+}

@@ -1,0 +1,14 @@
+executable('model-fuzzer', 'model_fuzzer.cpp',
+  cpp_args: '-DSUBCAT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
+  link_args: '-fsanitize=fuzzer',
+  dependencies: subcat_internal)
+
+# The readers alone: the rest of the trainer is slow to compile.
+readers = []
+foreach name : ['coco_reader', 'image_file', 'text', 'verification', 'xml_reader', 'yolo_reader', '../scene/group_table']
+  readers += files('../../lib/train/data' / name + '.cpp')
+endforeach
+executable('annotation-fuzzer', 'annotation_fuzzer.cpp', readers,
+  include_directories: '../../lib/train',
+  link_args: '-fsanitize=fuzzer',
+  dependencies: [subcat_internal, opencv, pugixml])
