@@ -40,7 +40,13 @@ VARIANTS = {
     CONTROL: "-k 15 --init aspect --parts 8",
 }
 # What the paper found for each difference, in mean AP over 20 classes.
-CLAIMS = [(BEST, DPM, "+2.3"), (CONTROL, DPM, "-1.2"), (RIGID, DPM, "-1.4"), (RIGID, RIGID_DPM, ""), (BEST, UNCALIBRATED, "+0.5")]
+CLAIMS = [
+    (BEST, DPM, "+2.3"),
+    (CONTROL, DPM, "-1.2"),
+    (RIGID, DPM, "-1.4"),
+    (RIGID, RIGID_DPM, ""),
+    (BEST, UNCALIBRATED, "+0.5"),
+]
 
 
 def train(labels: list[str], options: str) -> Path:
@@ -94,14 +100,20 @@ def compare_variants(scorer: Scorer) -> None:
     scores[UNCALIBRATED] = scorer.score(without_calibration(train(FIVE, VARIANTS[BEST])), FIVE)
     rows = [[name, *(f"{ap:.1f}" for ap in aps[:, 0]), f"{aps[:, 0].mean():.1f}"] for name, aps in scores.items()]
     print_table(["Subcategories", *FIVE, "mean"], rows)
-    rows = [[f"({a}) - ({b})", with_interval((scores[a] - scores[b]).mean(axis=0), "+"), paper] for a, b, paper in CLAIMS]
+    rows = [
+        [f"({a}) - ({b})", with_interval((scores[a] - scores[b]).mean(axis=0), "+"), paper] for a, b, paper in CLAIMS
+    ]
     print_table(["Difference in mean AP", "here (95% interval)", "paper"], rows)
 
 
 def compare_sizes(scorer: Scorer) -> None:
     scores = {k: scorer.score(train(FIVE if k == 15 else TWO, f"-k {k}"), TWO) for k in (1, 3, 6, 15, 25)}
     rows = [
-        [str(k), *(f"{ap:.1f}" for ap in aps[:, 0]), with_interval((aps - scores[15]).mean(axis=0), "+") if k != 15 else ""]
+        [
+            str(k),
+            *(f"{ap:.1f}" for ap in aps[:, 0]),
+            with_interval((aps - scores[15]).mean(axis=0), "+") if k != 15 else "",
+        ]
         for k, aps in scores.items()
     ]
     print_table(["K", *TWO, "mean, less that of K = 15"], rows)

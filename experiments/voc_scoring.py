@@ -29,7 +29,9 @@ def true_boxes(annotation: ElementTree.Element, label: str) -> dict[Corners, boo
     """Each box, and whether it counts."""
     boxes = {}
     for item in annotation.iterfind(f"object[name='{label}']"):
-        left, top, right, bottom = (float(item.findtext(f"bndbox/{key}", "")) for key in ("xmin", "ymin", "xmax", "ymax"))
+        left, top, right, bottom = (
+            float(item.findtext(f"bndbox/{key}", "")) for key in ("xmin", "ymin", "xmax", "ymax")
+        )
         boxes[left - 1, top - 1, right, bottom] = item.findtext("difficult") != "1"
     return boxes
 

@@ -52,7 +52,7 @@ class Motion {
   }
 
  private:
-  static constexpr double kCenterNoise = 0.08;  // About half a root cell.
+  static constexpr double kCenterNoise = 0.05;  // The detector's error on its training data.
   static constexpr double kSizeNoise = 0.12;    // About one level of the pyramid.
   static constexpr double kFirstSpeed = 2;      // Sizes a second.
   static constexpr double kAcceleration = 0.6;  // The change of speed in a second.

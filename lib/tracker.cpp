@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "assignment.h"
+#include "likeness.h"
 #include "motion.h"
 
 namespace subcat {
@@ -13,6 +14,7 @@ constexpr double kGate = 18.5;     // Chi-square with four degrees of freedom, a
 constexpr double kWeakGate = 9.5;  // The same at 95%.
 constexpr float kSureOverlap = 0.4F;
 constexpr int kHitsToConfirm = 3;
+constexpr double kSecondsToConfirm = 0.2;  // Two hits this far apart are as good.
 constexpr int kMissesOfUnconfirmed = 2;
 constexpr double kMatchGain = 40;  // Above any cost inside the gate.
 
@@ -23,8 +25,11 @@ struct Tracker::Track {
   Motion motion;
   double seen = 0;           // When it was last matched.
   double seen_accepted = 0;  // The same, by an accepted detection.
+  double missed = 0;         // When an analysis first failed to find it since then.
   int hits = 1;
   int misses = 0;  // Updates in a row.
+
+  std::optional<Likeness> likeness;
 
   bool confirmed() const { return hits >= kHitsToConfirm; }
 
@@ -68,11 +73,32 @@ void Tracker::match(std::vector<Detection>& detections, double time, bool weak) 
     track.seen = time;
     track.misses = 0;
     if (!weak) {
+      track.hits =
+          std::min(track.hits + (time - track.seen_accepted >= kSecondsToConfirm ? 2 : 1), kHitsToConfirm);
       track.seen_accepted = time;
-      track.hits = std::min(track.hits + 1, kHitsToConfirm);
     }
   }
   std::erase_if(detections, [](const Detection& detection) { return detection.track != 0; });
+}
+
+void Tracker::advance(double time) {
+  for (Track& track : tracks_) track.motion.predict(std::max(time - updated_, 0.0));
+  updated_ = time;
+}
+
+void Tracker::follow(const FrameView& frame, double time) {
+  if (unreported_ && time == updated_) {
+    for (Track& track : tracks_) {
+      if (track.misses == 0) track.likeness.emplace(frame, track.motion.box_after(0));
+    }
+  } else if (std::any_of(tracks_.begin(), tracks_.end(), [](const Track& track) { return track.likeness; })) {
+    advance(time);
+    for (Track& track : tracks_) {
+      const auto found =
+          track.likeness ? track.likeness->find(frame, track.motion.box_after(0)) : std::nullopt;
+      if (found) track.motion.correct(*found);
+    }
+  }
 }
 
 void Tracker::update(const Detections& detections, double time) {
@@ -82,10 +108,10 @@ void Tracker::update(const Detections& detections, double time) {
                                 (!track.confirmed() && track.misses >= kMissesOfUnconfirmed));
   });
   for (Track& track : tracks_) {
-    track.motion.predict(std::max(time - updated_, 0.0));
-    ++track.misses;
+    track.likeness.reset();
+    if (track.misses++ == 0) track.missed = time;
   }
-  updated_ = time;
+  advance(time);
   unreported_ = true;
   Detections unmatched = detections;
   for (auto* list : {&unmatched.accepted, &unmatched.weak}) {
@@ -105,7 +131,8 @@ std::vector<Detection> Tracker::objects_at(double time, int width, int height) {
   for (const Track& track : tracks_) {
     const bool missed = track.misses > 0;
     if (missed && !track.confirmed()) continue;
-    if (time - track.seen > (missed ? options_.max_coast : options_.max_lost)) continue;
+    if (time - track.seen > options_.max_lost || (missed && time - track.missed >= options_.max_coast))
+      continue;
     const Box whole = track.motion.box_after(time - updated_);
     Detection object = track.latest;
     object.box = rounded(clipped(whole, width, height));

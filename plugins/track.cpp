@@ -32,6 +32,12 @@ class Track : public Element {
       Tracker& tracker = trackers_.try_emplace(analysis.source, TrackerOptions(), last_id_).first->second;
       tracker.set_options({get(kMaxCoast) / 1000.0, get(kMaxLost) / 1000.0});
       if (analysis.timing.has_result()) tracker.update(analysis.detections, frame.time - analysis.timing.age);
+      // While a result is on its way, the tracks must stay at a time before the frame that it describes.
+      const bool same_pixels =
+          mapping->analyzed_width == frame.info.width && mapping->analyzed_height == frame.info.height;
+      if (same_pixels && !analysis.timing.pending) {
+        tracker.follow(MappedFrame(frame.buffer, frame.info, GST_MAP_READ).view(), frame.time);
+      }
       analysis.tracked = true;
       publish_objects(frame, analysis,
                       tracker.objects_at(frame.time, mapping->analyzed_width, mapping->analyzed_height));

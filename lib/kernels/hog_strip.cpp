@@ -92,13 +92,12 @@ class Strip {
       const auto dy = And(inside, Sub(pixels(y + 1, x + 1), pixels(y - 1, x + 1)));
       const auto run = Abs(dx);
       const auto rise = Abs(dy);
+      // -1 or 0. GCC 12 miscompiles a comparison of the two products on the scalar target.
       const auto steeper = [&](int16_t cosine, int16_t sine) {
-        return VecFromMask(d, Gt(Mul(rise, Set(d, cosine)), Mul(run, Set(d, sine))));
+        return BroadcastSignBit(Sub(Mul(run, Set(d, sine)), Mul(rise, Set(d, cosine))));
       };
-      // The bins' boundaries in the first quadrant are at 10, 30, 50 and 70 degrees. Highway 1.0's scalar Neg
-      // is wrong for integers.
-      auto bin =
-          Sub(Zero(d), Add(Add(steeper(125, 22), steeper(97, 56)), Add(steeper(99, 118), steeper(43, 118))));
+      // The bins' boundaries in the first quadrant are at 10, 30, 50 and 70 degrees.
+      auto bin = Neg(Add(Add(steeper(125, 22), steeper(97, 56)), Add(steeper(99, 118), steeper(43, 118))));
       // A vertical gradient lies between two bins. Alternating keeps the features mirror-symmetric.
       bin = IfThenElse(Lt(dx, Load(d, parity_ + x)), Sub(Set(d, kOrientations), bin), bin);
       bin = IfThenElse(And(Lt(dy, Zero(d)), Gt(bin, Zero(d))), Sub(Set(d, kBins), bin), bin);

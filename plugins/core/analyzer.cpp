@@ -113,13 +113,14 @@ Analyzer::Outcome Analyzer::analyze(const Frame& frame, const Job& job) {
     outcome.timing.age = frame.time - running_since_;
   }
   const bool behind = is_falling_behind(frame);
+  outcome.timing.pending = running_.valid();
   if (!due || running_.valid()) return outcome;
   frames_to_skip_ = interval - 1;
   submit(frame, job);
   if (mode == Mode::kAuto && usual_seconds_ < kAffordable * frame.duration && !behind) {
     if (Outcome own = collect(kPatience * frame.duration); own.timing.has_result()) return own;
   }
-  outcome.timing.awaited = true;
+  outcome.timing.awaited = outcome.timing.pending = true;
   return outcome;
 }
 

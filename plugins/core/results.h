@@ -20,6 +20,7 @@ struct Timing {
   int64_t serial = 0;                      ///< The analysed frame's number, as the analyser counts.
   int64_t frame_serial = 0;                ///< This frame's.
   bool awaited = false;  ///< This frame is being analysed; a later one will carry its result.
+  bool pending = false;  ///< This frame or an earlier one is.
 
   bool has_result() const { return result != Result::kNone; }
 };

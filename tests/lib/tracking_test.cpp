@@ -1,6 +1,8 @@
 #include <dlib/optimization/max_cost_assignment.h>
 
 #include "assignment.h"
+#include "data/image_file.h"
+#include "generated.h"
 #include "random.h"
 #include "subcat/counter.h"
 #include "subcat/tracker.h"
@@ -57,6 +59,17 @@ TEST(Tracker, PredictsAheadOfALateResultAndThenGivesUp) {
   tracker.update({}, 1.2);
   EXPECT_TRUE(tracker.objects_at(1.2, 640, 480).at(0).predicted);
   EXPECT_TRUE(tracker.objects_at(2, 640, 480).empty());
+}
+
+TEST(Tracker, FollowsPixelsThroughATurnBetweenAnalyses) {
+  Tracker tracker;
+  Box box{100, 40, 64, 64};
+  for (int i = 0; i < 14; ++i) {
+    box.x += i < 10 ? 4 : -4;
+    if (i < 10) tracker.update({{{.box = box}}}, i / 10.0);
+    tracker.follow({train::as_view(wheel_picture({240, 160}, box))}, i / 10.0);
+    EXPECT_NEAR(tracker.objects_at(i / 10.0, 240, 160).at(0).box.x, box.x, 9) << i;
+  }
 }
 
 TEST(Tracker, WeakDetectionsContinueTracksButStartNone) {

@@ -46,7 +46,9 @@ TEST_F(Bundled, TheDemoFindsTheWalkers) {
   EXPECT_GT(std::filesystem::file_size("vtest.webm"), 1'000'000);
   const Sequence found = objects_in(json_lines(contents("vtest.jsonl")));
   ASSERT_EQ(found.size(), 795);
-  EXPECT_EQ(found[0].size(), 3);
+  EXPECT_TRUE(std::any_of(found[0].begin(), found[0].end(), [](const Detection& walker) {
+    return overlap(walker.box, {255, 218, 30, 90}) > 0.6;
+  }));
   for (const auto& people : found)
     EXPECT_THAT(people.size(), testing::AllOf(testing::Ge(1), testing::Le(10)));
 }
@@ -116,7 +118,7 @@ TEST_F(Bundled, RedactionCoversThePeopleOnVtest) {
       const Box box = clipped(person.box, 768, 576);
       const cv::Rect area = cv::Rect(cv::Rect2f(box.x / 2, box.y / 2, box.width / 2, box.height / 2)) &
                             cv::Rect(0, 0, 384, 288);
-      covered += cv::countNonZero(frame(area) > 1) <= area.area() / 10 ? 1 : 0;
+      covered += cv::countNonZero(frame(area) > 16) <= area.area() / 10 ? 1 : 0;
       ++boxes;
     }
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "subcat/detection.h"
+#include "subcat/image.h"
 
 namespace subcat {
 
@@ -28,6 +29,10 @@ class Tracker {
   /// Takes the result of the frame at `time`. Weak detections continue tracks, but never start one.
   void update(const Detections& detections, double time);
 
+  /// Optional, after any update for the same frame. Objects that were detected in the last analysed frame are
+  /// then followed by their pixels through the frames after it, which beats prediction alone when they turn.
+  void follow(const FrameView& frame, double time);
+
   /// The tracked objects at `time`, which may be later than the last update, clipped to the frame.
   /// All are marked as predicted, except those just matched, in the first call after an update.
   std::vector<Detection> objects_at(double time, int width, int height);
@@ -37,6 +42,7 @@ class Tracker {
 
  private:
   struct Track;
+  void advance(double time);
   void match(std::vector<Detection>& detections, double time, bool weak);
 
   TrackerOptions options_;
