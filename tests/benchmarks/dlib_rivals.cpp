@@ -20,8 +20,8 @@ Pixels to_dlib(const cv::Mat& grey) {
   return dlib::mat(grey.data, grey.rows, grey.cols, static_cast<long>(grey.step));
 }
 
-Contender run_with(dlib::object_detector<Scanner> detector, double lowering, bool enlarge) {
-  return [detector = std::move(detector), lowering, enlarge](const Still& frame) mutable {
+Contender run_with(const dlib::object_detector<Scanner>& trained, double lowering, bool enlarge) {
+  return [detector = trained, lowering, enlarge](const Still& frame) mutable {
     std::vector<dlib::rect_detection> objects;
     Pixels pixels = to_dlib(frame.grey);
     if (enlarge) dlib::pyramid_up(pixels);

@@ -82,7 +82,7 @@ TEST(StructuralSvm, MatchesDlibsOwnMulticlassTrainer) {
     examples.labels.push_back({i % 3});
     for (int d = 0; d < 3; ++d) examples.points(d, i) = random.uniform(-1, 1) + (d == i % 3 ? 1.F : 0.F);
     examples.points(3, i) = -1;  // dlib's bias feature.
-    points.push_back({examples.points(0, i), examples.points(1, i), examples.points(2, i)});
+    std::copy_n(&examples.points(0, i), 3, points.emplace_back(3).begin());
   }
   const std::vector<int> first = {0, 1, 2, 3};
   const train::Risk risk(examples.points, first, {0, kCost}, train::structural_loss(examples, first, truth));

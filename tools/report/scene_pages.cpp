@@ -36,7 +36,7 @@ std::string best_pictures(std::vector<Ranked> ranked, size_t count, const train:
 
 std::string model_page(const std::string& name, const SceneModel& model, const train::SceneSet& set,
                        const std::vector<SceneReading>& readings) {
-  constexpr size_t kExamples = 8;
+  constexpr size_t kPictures = 8;
   std::map<std::pair<int, int>, std::vector<Ranked>> members;  // By label and subcategory.
   for (size_t i = 0; i < readings.size(); ++i) {
     for (const int label : set.pictures[i].labels) {
@@ -55,7 +55,7 @@ std::string model_page(const std::string& name, const SceneModel& model, const t
       const SceneSubcategory& s = label.subcategories[k];
       body += html::element("h3", fmt::format("{} / {}: {} training pictures", label.name,
                                               s.name.empty() ? std::to_string(k) : s.name, s.examples));
-      body += best_pictures(members[{l, k}], kExamples, set);
+      body += best_pictures(members[{l, k}], kPictures, set);
     }
   }
   return html::page(name, body);
@@ -63,7 +63,7 @@ std::string model_page(const std::string& name, const SceneModel& model, const t
 
 std::string evaluation_page(const std::string& name, const train::SceneSet& set,
                             const std::vector<SceneReading>& readings) {
-  constexpr size_t kWorst = 24;
+  constexpr size_t kMistakes = 24;
   const train::SceneEvaluation result = train::evaluate_scenes(readings, set);
   std::vector<std::vector<std::string>> rows = {{"label", "AP", "accuracy"}};
   for (size_t column = 0; column < set.labels.size(); ++column) rows[0].push_back(std::to_string(column + 1));
@@ -94,7 +94,7 @@ std::string evaluation_page(const std::string& name, const train::SceneSet& set,
           html::table(rows) + html::element("h2", "The best label of each picture") +
           html::quality_figures(outcomes, static_cast<int>(outcomes.size()),
                                 readings.front().model->threshold) +
-          html::element("h2", "The most confident mistakes") + best_pictures(mistakes, kWorst, set));
+          html::element("h2", "The most confident mistakes") + best_pictures(mistakes, kMistakes, set));
 }
 
 }  // namespace subcat::tool

@@ -114,7 +114,7 @@ std::string split_of(const fs::path& relative, bool by_name, const Split& split)
                                  "valid", "validation", "test",     "testing"};
   if (!split.name.empty()) names.insert(folded(split.name));
   for (const fs::path& part : by_name ? relative.parent_path() / relative.stem() : relative.parent_path()) {
-    const std::string name = folded(part.string());
+    std::string name = folded(part.string());
     if (names.contains(name)) return name;
     std::string word;
     for (const char c : name + ' ') {

@@ -114,6 +114,7 @@ class Run {
   void collect(std::deque<LatentSvm>& svms, std::span<const int> pictures, bool random, const Find& find) {
     const auto look = [&](int picture, const Pyramid& pyramid) {
       std::vector<TemplateSamples> found;
+      found.reserve(svms.size());
       for (const LatentSvm& svm : svms) {
         found.push_back(
             find(svm.mixture(), picture, pyramid, Truth(corpus_.picture(picture), svm.mixture().label)));

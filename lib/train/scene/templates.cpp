@@ -80,7 +80,7 @@ double Risk::evaluate(const Eigen::Ref<const Eigen::VectorXd>& parameters,
   constexpr Index kChunk = 512;
   const RowMatrix weights = weights_of(parameters);
   using Sum = std::pair<double, RowMatrix>;  // The loss, and its gradient in the weights.
-  const auto add = [](Sum a, const Sum& b) { return Sum(a.first + b.first, a.second + b.second); };
+  const auto add = [](const Sum& a, const Sum& b) { return Sum(a.first + b.first, a.second + b.second); };
   const auto [loss, slope] = tbb::parallel_deterministic_reduce(
       tbb::blocked_range<Index>(0, points_.cols(), kChunk),
       Sum(0, RowMatrix::Zero(weights.rows(), weights.cols())),
