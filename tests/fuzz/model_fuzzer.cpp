@@ -1,5 +1,8 @@
-// A checksum stops nearly every mutation of a whole file. So an input that starts like JSON becomes the
+// A checksum stops nearly every mutation of a whole file. So an input that is JSON becomes the
 // description of a fixture, with a fresh checksum. Whatever loads must also run.
+#include <nlohmann/json.hpp>
+#include <random>
+
 #include "files.h"
 #include "model_file.h"
 #include "scene/model_file.h"
@@ -25,12 +28,29 @@ Image pattern() {
 
 }  // namespace
 
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
+
+// Changing bytes seldom leaves JSON whole, so most mutations change one value.
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
+  using nlohmann::json;
+  static const json extremes = json::parse(
+      R"([0, 1, -1, 0.25, 2, 32, 33, 512, 1e-9, 1e-20, 1e3, 1e9, -1e9, 1e300, "", null, [], {}])");
+  std::minstd_rand random(seed);
+  json document = json::parse(data, data + size, nullptr, false);
+  if (document.is_discarded() || random() % 4 == 0) return LLVMFuzzerMutate(data, size, max_size);
+  json* value = &document;
+  while (value->is_structured() && !value->empty() && random() % 16 != 0)
+    value = &*std::next(value->begin(), random() % value->size());
+  *value = extremes[random() % extremes.size()];
+  return document.dump().copy(reinterpret_cast<char*>(data), max_size);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
   static std::array fixtures = {fixture("shapes-v1.subcat"), fixture("textures-v1.subcat")};
   static const Image image = pattern();
   std::string bytes(data, data + size);
   const bool scene = bytes.find("gist") != std::string::npos;
-  if (bytes.starts_with("{\"")) {
+  if (nlohmann::json::accept(bytes)) {
     fixtures.at(scene ? 1 : 0).description = bytes;
     bytes = fixtures.at(scene ? 1 : 0).serialize();
   }

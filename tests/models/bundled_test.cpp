@@ -53,6 +53,14 @@ TEST_F(Bundled, TheDemoFindsTheWalkers) {
     EXPECT_THAT(people.size(), testing::AllOf(testing::Ge(1), testing::Le(10)));
 }
 
+TEST_F(Bundled, TheDemoTakesTheUsersVideo) {
+  write("my clip.avi", contents(kVtest).substr(0, 300'000));
+  output_of("SUBCAT_DEMO_DIR=out " + source_path("dev").string() + " demo 'my clip.avi'");
+  EXPECT_GE(json_lines(contents("out/my clip.jsonl")).at(10)["objects"].size(), 2);
+  EXPECT_THAT(failure_of(source_path("dev").string() + " demo gone.avi"),
+              HasSubstr("gone.avi: no such file"));
+}
+
 TEST_F(Bundled, PersonOnInria) {
   REQUIRE_DATA(data_path("inria"));
   EXPECT_GE(report("AP", eval("person", "inria/test.json")["mean_ap"]), 88);

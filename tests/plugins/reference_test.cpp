@@ -33,7 +33,7 @@ TEST(ElementReference, ListsExactlyTheRealProperties) {
     }
     const size_t start = page.find("\n## " + name + "\n");
     ASSERT_NE(start, std::string::npos) << name;
-    EXPECT_THAT(page.substr(start, page.find("\n## ", start + 1) - start), HasSubstr(table + "\n"));
+    EXPECT_THAT(page.substr(start, page.find("\n## ", start + 1) + 1 - start), HasSubstr(table + "\n"));
   }
   gst_plugin_feature_list_free(features);
 }

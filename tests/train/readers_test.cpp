@@ -5,6 +5,7 @@
 #include "data/dataset.h"
 #include "data/image_file.h"
 #include "generated.h"
+#include "scene/group_table.h"
 #include "workspace.h"
 
 namespace subcat::test {
@@ -130,6 +131,30 @@ TEST_F(Readers, YoloInEveryArrangement) {
   write("d/train.txt", "C:\\darknet\\data\\img\\a.jpg\r\n");
   write("d/obj.data", "classes = 1\ntrain = data/train.txt\nnames = data/obj.names\n");
   for (const char* path : {"d", "d/obj.data", "d/train.txt"}) expect_one_cat(path);
+}
+
+TEST_F(Readers, AYoloListInTheWorkingFolder) {
+  write("a.jpg", encoded(".jpg"));
+  write("a.txt", kYoloCat);
+  write("train.txt", "a.jpg");
+  write("data.yaml", "train: train.txt\nnames:\n  0:\n");
+  EXPECT_THAT(boxes("data.yaml"), ElementsAre("0 20 10 40 30"));
+  write("obj.names", "cat");
+  expect_one_cat("train.txt");
+}
+
+TEST_F(Readers, LabelsAreComposedAndFreeOfControlCharacters) {
+  write("a.jpg", encoded(".jpg"));
+  write(
+      "c.json",
+      R"({"categories": [{"id": 1, "name": "cafe\u0301\tcat\u0000"}], "images": [{"id": 1, "file_name": "a.jpg"}],
+                      "annotations": [{"image_id": 1, "category_id": 1, "bbox": [20, 10, 40, 30]}]})");
+  EXPECT_THAT(boxes("c.json"), ElementsAre("caf\u00e9 cat 20 10 40 30"));
+}
+
+TEST_F(Readers, AGroupTableHasOneSeparator) {
+  write("groups.csv", "Exported\r\ncategory;group\r\nabbey;old, tall\r\n");
+  EXPECT_THAT(train::read_group_table("groups.csv").at("abbey"), ElementsAre("old, tall"));
 }
 
 TEST_F(Readers, Imglab) {

@@ -86,8 +86,10 @@ class FeatureMap {
   ptrdiff_t stride() const { return stride_; }  ///< Bytes from one row of cells to the next.
 
   /// Each coordinate may lie up to kPadding outside the grid.
-  const uint8_t* at(Cell cell) const { return lines_.front().bytes + offset(cell); }
-  uint8_t* at(Cell cell) { return lines_.front().bytes + offset(cell); }
+  const uint8_t* at(Cell cell) const {
+    return reinterpret_cast<const uint8_t*>(lines_.data()) + offset(cell);
+  }
+  uint8_t* at(Cell cell) { return reinterpret_cast<uint8_t*>(lines_.data()) + offset(cell); }
 
  private:
   struct alignas(64) CacheLine {

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -23,6 +24,14 @@ std::string folded(std::string_view text) {
   g_autofree char* lower = g_utf8_casefold(valid, -1);
   g_autofree char* composed = g_utf8_normalize(lower, -1, G_NORMALIZE_NFC);
   return composed;
+}
+
+std::string plain_label(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return g_ascii_iscntrl(c); }, ' ');
+  g_autofree char* valid = g_utf8_make_valid(trimmed(text).c_str(), -1);
+  g_autofree char* composed = g_utf8_normalize(valid, -1, G_NORMALIZE_NFC);
+  return *composed == '\0' ? "?" : composed;
 }
 
 std::optional<double> parse_number(std::string_view text) {

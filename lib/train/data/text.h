@@ -13,6 +13,9 @@ std::string trimmed(std::string_view text);
 /// A key under which names that differ only in letter case or Unicode composition are equal.
 std::string folded(std::string_view text);
 
+/// A label as it is stored and shown: composed UTF-8, with spaces in place of control characters, trimmed.
+std::string plain_label(std::string text);
+
 /// A finite number in C notation, with optional space around it.
 std::optional<double> parse_number(std::string_view text);
 

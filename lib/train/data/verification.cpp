@@ -122,8 +122,8 @@ void clean_boxes(Picture& picture, std::vector<Problem>& problems) {
 
 void unify_labels(Dataset& dataset) {
   std::map<std::string, int> uses;
-  for (const Picture& picture : dataset.pictures) {
-    for (const Object& object : picture.objects) ++uses[object.label];
+  for (Picture& picture : dataset.pictures) {
+    for (Object& object : picture.objects) ++uses[object.label = plain_label(object.label)];
   }
   std::map<std::string, std::string> usual;  // By folded label.
   for (const auto& [label, count] : uses) {

@@ -14,7 +14,7 @@ void verify(Dataset& dataset);
 /// The part of verification that needs no file: `picture` has its true size.
 void clean_boxes(Picture& picture, std::vector<Problem>& problems);
 
-/// Gives labels that differ only in letter case their most frequent spelling.
+/// Makes labels plain, and gives those that differ only in letter case their most frequent spelling.
 void unify_labels(Dataset& dataset);
 
 }  // namespace subcat::train

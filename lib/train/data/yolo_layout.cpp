@@ -95,7 +95,7 @@ class YoloSet {
       try {
         const auto image = finder_.find(line, list);
         if (!image) throw Error(fmt::format("the picture \"{}\" is missing", line));
-        add_labels(labels_of(*image, label_files), image);
+        add_labels(labels_of(fs::absolute(*image), label_files), image);
       } catch (const Error& error) {
         dataset_.problems.push_back({{list, number}, fmt::format("{}; left out", error.what())});
       }
@@ -163,8 +163,8 @@ Description read_yaml(const fs::path& file) {
       const size_t index = names.IsMap() ? entry.first.as<size_t>() : position++;
       if (index >= kMaxClasses) throw Error(file, fmt::format("class numbers must be below {}", kMaxClasses));
       description.names.resize(std::max(description.names.size(), index + 1));
-      description.names[index] =
-          trimmed((names.IsMap() ? entry.second : YAML::Node(entry)).as<std::string>());
+      const YAML::Node name = names.IsMap() ? entry.second : YAML::Node(entry);
+      description.names[index] = name.IsNull() ? "" : trimmed(name.as<std::string>());
     }
     for (const char* key : {"train", "val", "valid", "test"}) {
       const YAML::Node sources = document[key];

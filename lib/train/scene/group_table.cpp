@@ -10,14 +10,14 @@
 namespace subcat::train {
 namespace {
 
-std::vector<std::string> fields_of(const std::string& line) {
+std::vector<std::string> fields_of(const std::string& line, char separator) {
   std::vector<std::string> fields(1);
   bool quoted = false;
   for (size_t i = 0; i < line.size(); ++i) {
     if (line[i] == '"') {
       quoted = !quoted;
       if (quoted && i > 0 && line[i - 1] == '"') fields.back() += '"';
-    } else if (!quoted && (line[i] == ',' || line[i] == ';' || line[i] == '\t')) {
+    } else if (!quoted && line[i] == separator) {
       fields.emplace_back();
     } else {
       fields.back() += line[i];
@@ -47,7 +47,15 @@ std::string category_key(const std::string& category) {
 
 GroupTable read_group_table(const std::filesystem::path& file) {
   std::vector<std::vector<std::string>> rows;
-  for (const std::string& line : read_lines(file)) rows.push_back(fields_of(line));
+  const std::vector<std::string> lines = read_lines(file);
+  const auto lines_split_by = [&](char c) {
+    return std::count_if(lines.begin(), lines.end(),
+                         [&](const auto& line) { return fields_of(line, c).size() > 1; });
+  };
+  const char separator =
+      std::max({',', ';', '\t'}, [&](char a, char b) { return lines_split_by(a) < lines_split_by(b); });
+  rows.reserve(lines.size());
+  for (const std::string& line : lines) rows.push_back(fields_of(line, separator));
   const auto is_header = [](const auto& row) {
     return std::max(column_named(row, "category"), column_named(row, "group")) < row.size();
   };

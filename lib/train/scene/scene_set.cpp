@@ -96,7 +96,7 @@ SceneSet load_scene_set(const fs::path& folder, const Split& split, const fs::pa
       set.problems.push_back({{}, entry.fault});
       continue;
     }
-    for (const std::string& label : entry.labels) spelling.emplace(folded(label), label);
+    for (const std::string& label : entry.labels) spelling.emplace(folded(label), plain_label(label));
   }
   std::map<std::string, int> index_of;
   for (const auto& [key, label] : spelling) {
