@@ -2,10 +2,13 @@
 #include "core/pyramid_meta.h"
 #include "elements.h"
 
+GST_DEBUG_CATEGORY(subcat_debug);
+
 namespace {
 
 gboolean init_plugin(GstPlugin* plugin) try {
   using namespace subcat::gst;
+  GST_DEBUG_CATEGORY_INIT(subcat_debug, "subcat", 0, "Object detection and scene classification");
   register_public_meta();
   PyramidMeta::info();
   for (const auto describe : {calibrate_class, count_class, detect_class, hog_class, json_class,

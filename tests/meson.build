@@ -1,13 +1,10 @@
-support_includes = include_directories('support')
-support_args = ['-DSUBCAT_SOURCE_DIR="@0@"'.format(meson.project_source_root())]
-libsupport = static_library('support',
-  'support/exhaustive.cpp',
-  'support/generated.cpp',
-  'support/plain_gist.cpp',
-  'support/video_truth.cpp',
-  dependencies: subcat_train)
-support = declare_dependency(link_with: libsupport, include_directories: support_includes, compile_args: support_args,
-  dependencies: subcat_train)
+# The threading tests use only this, so that their sanitized build can leave the trainer out.
+basics = declare_dependency(include_directories: ['support', '../lib/train'],
+  compile_args: '-DSUBCAT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
+  dependencies: [subcat_internal, opencv])
+support = declare_dependency(dependencies: [basics, subcat_train],
+  link_with: static_library('support', 'support/exhaustive.cpp', 'support/plain_gist.cpp', 'support/video_truth.cpp',
+    dependencies: subcat_train))
 
 if get_option('benchmarks')
   subdir('benchmarks')
@@ -19,8 +16,9 @@ endif
 gtest = [dependency('gtest_main', include_type: 'system'), dependency('gmock', include_type: 'system')]
 # Tests spend their time in the libraries, and compile several times faster like this.
 quickly = ['optimization=0']
-workspace = declare_dependency(dependencies: [support, gtest],
-  link_with: static_library('workspace', 'support/workspace.cpp', override_options: quickly, dependencies: [support, gtest]))
+workspace = declare_dependency(dependencies: [basics, gtest],
+  link_with: static_library('workspace', 'support/generated.cpp', 'support/workspace.cpp', override_options: quickly,
+    dependencies: [basics, gtest]))
 
 harness_needs = [workspace, media, dependency('gstreamer-check-1.0', include_type: 'system')]
 harness = declare_dependency(dependencies: harness_needs,
@@ -29,15 +27,15 @@ harness = declare_dependency(dependencies: harness_needs,
 suites = {
   'kernels': {
     'sources': ['lib/kernels/algebra_test.cpp', 'lib/kernels/hog_test.cpp', 'lib/kernels/pixels_test.cpp', 'lib/kernels/scoring_test.cpp'],
-    'dependencies': declare_dependency(compile_args: kernel_args, dependencies: highway),
+    'dependencies': declare_dependency(compile_args: kernel_args, link_with: train_kernels, dependencies: highway),
   },
   'lib': {
     'sources': ['lib/detector_test.cpp', 'lib/model_file_test.cpp', 'lib/scene_test.cpp', 'lib/tracking_test.cpp'],
-    'dependencies': dlib,
+    'dependencies': [support, dlib],
   },
   'train': {
     'sources': ['train/evaluation_test.cpp', 'train/readers_test.cpp', 'train/solvers_test.cpp'],
-    'dependencies': dlib,
+    'dependencies': [support, dlib],
   },
   'plugins': {
     'sources': ['plugins/detect_test.cpp', 'plugins/downstream_test.cpp', 'plugins/reference_test.cpp', 'plugins/soak_test.cpp'],
@@ -59,7 +57,7 @@ suites = {
   },
   'models': {
     'sources': ['models/bundled_test.cpp'],
-    'dependencies': [],
+    'dependencies': support,
   },
 }
 

@@ -36,6 +36,7 @@ bool Analyzer::is_live() {
     if (!gst_pad_peer_query(transform()->sinkpad, query)) return false;
     gst_query_parse_latency(query, &live, nullptr, nullptr);
     live_ = live;
+    GST_INFO_OBJECT(transform(), "the source is %s", live ? "live" : "not live");
   }
   return *live_;
 }
@@ -61,6 +62,7 @@ Analyzer::Outcome Analyzer::analyze_here(const Frame& frame, const Job& job) {
   if (running_.valid()) running_.get();  // The mode has changed, and jobs must not overlap.
   const MappedFrame mapped(frame.buffer, frame.info, GST_MAP_READ);
   auto [result, seconds] = timed([&] { return job(mapped.view()); });
+  GST_LOG_OBJECT(transform(), "analysed in %.1f ms", 1000 * seconds);
   if (is_live()) {
     if (seconds > sync_latency_) sync_latency_ = 1.25 * seconds;
     report_latency(sync_latency_);
@@ -88,6 +90,7 @@ Analyzer::Outcome Analyzer::collect(double patience) {
     return {};
   }
   Finished finished = running_.get();
+  GST_LOG_OBJECT(transform(), "analysed in %.1f ms by the worker", 1000 * finished.seconds);
   usual_seconds_ += (usual_seconds_ == 0 ? 1 : 0.25) * (finished.seconds - usual_seconds_);
   if (!running_for_) return {};
   return {*running_for_, std::move(finished.result)};

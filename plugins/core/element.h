@@ -14,6 +14,9 @@
 #include "subcat/error.h"
 #include "video_frame.h"
 
+GST_DEBUG_CATEGORY_EXTERN(subcat_debug);
+#define GST_CAT_DEFAULT subcat_debug
+
 namespace subcat::gst {
 
 /// An Error with the code under which it goes on the bus. Plain ones count as bad settings, or, while

@@ -50,7 +50,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
   static const Image image = pattern();
   std::string bytes(data, data + size);
   const bool scene = bytes.find("gist") != std::string::npos;
-  if (nlohmann::json::accept(bytes)) {
+  if (bytes.find('\0') == std::string::npos && nlohmann::json::accept(bytes)) {
     fixtures.at(scene ? 1 : 0).description = bytes;
     bytes = fixtures.at(scene ? 1 : 0).serialize();
   }

@@ -130,13 +130,4 @@ ImageSizes examine_image(const fs::path& path) {
   return {stored.size(), upright.size()};
 }
 
-cv::Mat as_mat(const ImageView& image) {
-  return {image.height, image.width, CV_8U, const_cast<uint8_t*>(image.data),
-          static_cast<size_t>(image.stride)};
-}
-
-ImageView as_view(const cv::Mat& grey) {
-  return {grey.data, grey.cols, grey.rows, static_cast<ptrdiff_t>(grey.step)};
-}
-
 }  // namespace subcat::train

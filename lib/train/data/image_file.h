@@ -33,7 +33,13 @@ struct ImageSizes {
 ImageSizes examine_image(const std::filesystem::path& path);
 
 /// Shares the pixels, which must not be written through the result.
-cv::Mat as_mat(const ImageView& image);
-ImageView as_view(const cv::Mat& grey);
+inline cv::Mat as_mat(const ImageView& image) {
+  return {image.height, image.width, CV_8U, const_cast<uint8_t*>(image.data),
+          static_cast<size_t>(image.stride)};
+}
+
+inline ImageView as_view(const cv::Mat& grey) {
+  return {grey.data, grey.cols, grey.rows, static_cast<ptrdiff_t>(grey.step)};
+}
 
 }  // namespace subcat::train

@@ -1,0 +1,44 @@
+#!/usr/bin/python3
+"""Draws the plots of the docs from the tables that stand beside them. Needs python3-matplotlib."""
+
+from itertools import takewhile
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+
+
+def table(page: str, heading: str) -> list[list[str]]:
+    """The heading and the rows of the table whose first cell is `heading`."""
+    text = (DOCS / page).read_text()
+    lines = takewhile(bool, text[text.index(f"| {heading} |") :].splitlines())
+    return [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines if "---" not in line]
+
+
+def save(name: str, x_label: str, y_label: str) -> None:
+    plt.xlabel(x_label)
+    plt.ylabel(y_label)
+    plt.grid(alpha=0.3)
+    plt.savefig(DOCS / name, bbox_inches="tight", metadata={"Date": None, "Creator": None})
+    plt.clf()
+
+
+def main() -> None:
+    plt.rcParams.update({"figure.figsize": (6.5, 3.2), "svg.fonttype": "none", "svg.hashsalt": "subcat"})
+    for name, milliseconds, _, precision in table("speed.md", "`vtest.avi`, every tenth frame")[1:]:
+        point = float(milliseconds), float(precision)
+        plt.semilogx(*point, "o", color="C1" if name.startswith("subcat") else "C0")
+        plt.annotate(name.replace("`", ""), point, xytext=(0, 6), textcoords="offset points", ha="center", size=8)
+    plt.margins(0.15)
+    save("speed.svg", "milliseconds a frame, one thread", "AP on vtest.avi")
+
+    heading, *rows = table("paper.md", "K")
+    for column in (1, 2):
+        plt.plot([int(row[0]) for row in rows], [float(row[column]) for row in rows], "o-", label=heading[column])
+    plt.legend()
+    save("subcategories.svg", "K", "11-point AP on val")
+
+
+if __name__ == "__main__":
+    main()
