@@ -84,6 +84,7 @@ int better_neighbours(const Passed& window, const std::vector<Passed>& sorted) {
 void join(std::vector<CellArea>& pieces, CellArea area) {
   const auto work = [](const CellArea& cells) { return (cells.x.size() + 3) * (cells.y.size() + 3); };
   for (size_t i = pieces.size(); i-- > 0;) {
+    if ((area.grown(3) & pieces[i]).empty()) continue;
     const CellArea hull{area.x | pieces[i].x, area.y | pieces[i].y};
     const CellArea shared = area & pieces[i];
     if (work(hull) >

@@ -19,6 +19,7 @@ constexpr int kBlocks = kStripColumns + 3;
 constexpr int kMaxLanes = 16;
 constexpr int kRow = kBlocks + kMaxLanes;  // Floats in a row of cells, with slack for shifted loads.
 constexpr int kCorners = 4;
+constexpr int kLookAhead = 6;                               // In rows.
 constexpr int kBinStride = kBlocks * kCorners + kMaxLanes;  // Not a power of two, to spread the cache sets.
 
 using Floats = hn::CappedTag<float, kMaxLanes>;
@@ -78,6 +79,9 @@ class Strip {
     const int begin = std::max(start, 0);
     const int end = std::min(start + pixels_ + 2, image_.width);
     std::memcpy(line + (begin - start), source + begin, end - begin);
+    // In a large picture each row lies on a page of its own, where the CPU does not look ahead by itself.
+    const uint8_t* ahead = image_.row(std::min(y + kLookAhead, image_.height - 1));
+    for (int x = begin; x < end + 63; x += 64) __builtin_prefetch(ahead + std::min(x, end - 1));
     if (start < 0) line[-start - 1] = source[0];
     line[end - start] = source[end - 1];
   }
@@ -200,6 +204,7 @@ class Strip {
     const float* above = norms_[row & 1];
     const float* below = norms_[(row + 1) & 1];
     const auto clip = Set(d, kClip * kFeatureScale / 2);
+    for (int x = 0; x <= columns_; x += 2) __builtin_prefetch(features_.at({first_column_ + x, row + 1}), 1);
     for (int x = 0; x < columns_; x += lanes) {
       const FloatVector norms[kCorners] = {Load(d, above + x), LoadU(d, above + x + 1), Load(d, below + x),
                                            LoadU(d, below + x + 1)};

@@ -106,6 +106,10 @@ void resample_area(const ImageView& source, double step_x, double step_y, Range 
   }
   for (int y = rows.first; y <= rows.last; ++y) {
     const Tap tap = tap_for(y, step_y, source.height);
+    for (int ahead = tap.second + 6; ahead < std::min(tap.second + (step_y > 1 ? 8 : 7), source.height);
+         ++ahead) {
+      for (int x = 0; x < width; x += 64) __builtin_prefetch(source.row(ahead) + left + x);
+    }
     blend_rows(source.row(tap.first) + left, source.row(tap.second) + left, tap.weight, width, row.data());
     blend_columns(row.data(), groups.data(), columns.size(), result.row(y) + columns.first);
   }

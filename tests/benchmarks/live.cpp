@@ -1,4 +1,4 @@
-// A live source that is much too fast for the analysis.
+// A live source that strains the analysis, or on one thread outruns it.
 #include <fmt/core.h>
 
 #include "data.h"
@@ -32,7 +32,8 @@ void show_live() {
       "\n| 1080p at 30 fps for a minute | delivered | analysed | delay, first 10 s | last 10 s | worst "
       "|\n|---|--:|--:|--:|--:|--:|\n");
   for (const char* elements :
-       {"subcatdetect min-height=40", "subcathog ! subcatdetect min-height=40 raw=true ! subcatcalibrate"}) {
+       {"subcatdetect min-height=40",
+        "subcathog ! subcatdetect min-height=40 n-threads=1 raw=true ! subcatcalibrate"}) {
     Arrivals arrivals;
     {
       // The sink drops late frames, as a display does.

@@ -55,12 +55,18 @@ void compare_scaling() {
   streams.add("two, one thread each", run_streams(vtest().every(10), 2, 1));
 
   Table sizes("Time for 640x480 pixels, people of 96 to 400 pixels");
-  for (const cv::Size size : {cv::Size(640, 480), cv::Size(3840, 2160)}) {
-    const Clip large = tiled(vga().every(size.width / 640), size);
+  const Clip small = vga().every(2);
+  const Clip large = tiled(small, {3840, 2160});
+  Clip pieces;  // The seams between tiles look like edges of objects, and make work. These have their share.
+  for (const Still& frame : large.frames) pieces.frames.push_back({frame.grey({320, 240, 640, 480}).clone()});
+  const auto add_size = [&](const char* name, const Clip& frames) {
     const Measurement whole =
-        measure(large, detector("person", {.min_height = 96, .max_height = 400, .threads = 1}));
-    sizes.add(fmt::format("{}x{}", size.width, size.height), {whole.milliseconds * 640 * 480 / size.area()});
-  }
+        measure(frames, detector("person", {.min_height = 96, .max_height = 400, .threads = 1}));
+    sizes.add(name, {whole.milliseconds * 640 * 480 / static_cast<double>(frames.frames[0].grey.total())});
+  };
+  add_size("640x480, cut from the tiled frames", pieces);
+  add_size("3840x2160, tiled", large);
+  add_size("640x480, one tile", small);
 
   const Clip full_hd = vtest().every(200).resized({1920, 1080});
   for (const int min_height : {0, 40}) {

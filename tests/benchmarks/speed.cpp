@@ -1,5 +1,6 @@
 // Time and accuracy beside the rivals.
 #include <fmt/core.h>
+#include <hwy/targets.h>
 
 #include "data/image_file.h"
 #include "plain_gist.h"
@@ -22,6 +23,15 @@ Contender only_timed(Work work) {
 void add_if_present(Table& table, const std::string& name, const Clip& clip, const Contender& rival) {
   if (rival) return table.add(name, measure(clip, rival));
   fmt::print("| {} (skipped: no model) | | | |\n", name);
+}
+
+// Most CPUs lack AVX-512, so where it is present the contender runs again without it.
+void add_own(Table& table, const std::string& name, const Clip& clip, const Contender& contender) {
+  table.add(name, measure(clip, contender));
+  if ((hwy::SupportedTargets() & HWY_AVX3_DL) == 0) return;
+  hwy::SetSupportedTargetsForTest(HWY_AVX2);
+  table.add(name + ", AVX2 only", measure(clip, contender));
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 // A camera that rests, swings across the square and back, and rests again.
@@ -54,17 +64,16 @@ Contender detector(const std::string& model, const ScanOptions& options, const M
 void compare_features() {
   const Clip clip = vtest().resized({640, 480});
   Table table("HOG, 640x480, 8-pixel cells");
-  table.add("subcat", measure(clip, only_timed([map = FeatureMap()](const ImageView& image) mutable {
-                                compute_hog(image, 8, map);
-                              })));
+  add_own(table, "subcat", clip,
+          only_timed([map = FeatureMap()](const ImageView& image) mutable { compute_hog(image, 8, map); }));
   table.add("dlib `extract_fhog_features`", measure(clip, dlib_hog()));
 }
 
 void compare_detectors() {
   const ScanOptions options{.min_height = 96, .threads = 1};
   Table table("Detection, 640x480, from 96 pixels");
-  table.add("subcat `person`", measure(vga(), detector("person", options)));
-  table.add("subcat `voc20`, 20 labels", measure(vga(), detector("voc20", options)));
+  add_own(table, "subcat `person`", vga(), detector("person", options));
+  add_own(table, "subcat `voc20`", vga(), detector("voc20", options));
   table.add("dlib `scan_fhog_pyramid`, 15 templates", measure(vga().every(2), dlib_scan(15)));
   table.add("OpenCV HOG, 5 scales an octave", measure(vga(), opencv_hog(false)));
   add_if_present(table, "OpenCV DPM cascade", vga().every(4), opencv_dpm(false));
@@ -74,7 +83,7 @@ void compare_detectors() {
 void compare_accuracy() {
   const Clip clip = vtest().every(10);
   Table table("`vtest.avi`, every tenth frame");
-  table.add("subcat `person`", measure(clip, detector("person", {.threads = 1})));
+  add_own(table, "subcat `person`", clip, detector("person", {.threads = 1}));
   add_if_present(table, "Yolo-Fastest, 768x576", clip, yolo_fastest({768, 576}));
   add_if_present(table, "Yolo-Fastest, 320x320", clip, yolo_fastest({320, 320}));
   table.add("OpenCV HOG, enlarged 2x", measure(clip, opencv_hog(true)));
