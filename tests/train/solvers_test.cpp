@@ -1,5 +1,6 @@
 #include <dlib/svm_threaded.h>
 
+#include "detection/sample_cache.h"
 #include "detection/svm.h"
 #include "random.h"
 #include "scene/methods.h"
@@ -42,17 +43,42 @@ class PlainSvm : public dlib::oca_problem<Column> {
   const std::vector<train::Sample>& samples_;
 };
 
+train::Sample draw_sample(train::Random& random, bool positive, int separation) {
+  train::Sample sample{
+      .key = random.between(0, INT_MAX), .positive = positive, .cost = positive ? 0.9F : 0.3F};
+  for (int c = 0; c < kChannels; ++c)
+    sample.cells.push_back(random.between(0, 80) + (positive && c < 6 ? separation : 0));
+  for (const uint8_t value : sample.cells)
+    sample.squared_length += std::pow(static_cast<float>(value) / kFeatureScale, 2.F);
+  return sample;
+}
+
+TEST(SampleCache, ASmallCacheLearnsNearlyWhatAnUnboundedOneDoes) {
+  const auto learn = [](size_t negatives) {
+    train::Random random{3};
+    train::SampleCache cache({std::vector<float>(kChannels)},
+                             negatives * (kChannels + 2 * sizeof(train::Sample)));
+    std::vector<train::Sample> positives(200);
+    for (train::Sample& sample : positives) sample = draw_sample(random, true, 20);
+    cache.replace_positives(positives);
+    for (int i = 0; i < 3000; ++i) {
+      cache.add_negative(draw_sample(random, false, 0));
+      if (cache.is_full()) cache.solve();
+    }
+    cache.solve();
+    EXPECT_LE(cache.negative_count(), negatives);
+    return Eigen::VectorXf(Eigen::Map<const Eigen::VectorXf>(cache.weights().cells.data(), kChannels));
+  };
+  const Eigen::VectorXf wanted = learn(10000);
+  EXPECT_LT((learn(900) - wanted).norm(), 0.3 * wanted.norm());
+}
+
 TEST(Svm, ReachesTheObjectiveOfDlibsOca) {
   train::Random random{1};
   std::vector<train::Sample> samples(300);
   std::vector<const train::Sample*> pointers;
   for (train::Sample& sample : samples) {
-    sample.positive = pointers.size() % 5 == 0;
-    sample.cost = sample.positive ? 0.9F : 0.3F;
-    for (int c = 0; c < kChannels; ++c)
-      sample.cells.push_back(random.between(0, 80) + (sample.positive && c < 6 ? 35 : 0));
-    for (const uint8_t value : sample.cells)
-      sample.squared_length += std::pow(static_cast<float>(value) / kFeatureScale, 2.F);
+    sample = draw_sample(random, pointers.size() % 5 == 0, 35);
     pointers.push_back(&sample);
   }
   const PlainSvm problem(samples);

@@ -103,14 +103,14 @@ Findings find_candidates(const Mixture& mixture, const Picture& picture, const P
 Findings::Margins choose_margins(const Mixture& mixture, std::vector<Findings>& findings) {
   constexpr float kStep = 0.04F;
   constexpr float kLoosestSketchMargin = -0.25F;
-  constexpr double kAffordableLoss = 0.15;  // In points of AP, for each stage.
+  constexpr double kAffordableLoss = 0.002;  // Of the AP, for each stage.
   const Merged loose = merge_and_judge(mixture, findings);
   // A few objects cannot show that a tighter cascade is safe.
   const int steps = std::min(loose.objects / 30, 30);
   Findings::Margins least{0, kLoosestSketchMargin};
   double wanted = loose.average_precision();
   for (float* margin : {&least.gate, &least.sketch}) {
-    wanted -= kAffordableLoss;
+    wanted *= 1 - kAffordableLoss;
     for (int step = 0; step < steps; ++step) {
       *margin += kStep;
       const double ap = merge_and_judge(mixture, passing(findings, least)).average_precision();

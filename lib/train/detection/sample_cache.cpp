@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "detection/svm.h"
+#include "random.h"
 
 namespace subcat::train {
 
@@ -35,17 +36,40 @@ void SampleCache::solve() {
   evict();
 }
 
+// Keeping only the hardest would teach the template to tell the positives from those alone. So each survives
+// with a chance in proportion to its pull, and then pulls for those that went (priority sampling).
+void SampleCache::thin_support_vectors(size_t room) {
+  Random random{std::ssize(negatives_)};
+  std::vector<std::pair<float, Sample*>> ranked;
+  for (auto& entry : negatives_) {
+    if (entry.second.dual > 0)
+      ranked.emplace_back(entry.second.dual / random.uniform(1e-6F, 1), &entry.second);
+  }
+  if (ranked.size() <= room) return;
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  const float least_pull = ranked[room].first;
+  for (size_t rank = 0; rank < ranked.size(); ++rank) {
+    Sample& sample = *ranked[rank].second;
+    const float gain = rank < room ? std::max(least_pull / sample.dual, 1.F) : 0;
+    sample.cost *= gain;
+    sample.dual *= gain;
+  }
+  std::erase_if(negatives_, [](const auto& entry) { return entry.second.cost == 0; });
+}
+
 // Negatives a little beyond the margin stay while there is room: they often return, and folds need them.
 void SampleCache::evict() {
   constexpr float kEasy = -1.3F;
   constexpr size_t kAlwaysKept = 300;
+  const size_t room = capacity_ * 2 / 3;
+  thin_support_vectors(room);
   std::vector<std::tuple<float, float, std::pair<int, int64_t>>> ranked;
   for (const auto& [key, sample] : negatives_) ranked.emplace_back(sample.dual, weights_.score(sample), key);
   std::sort(ranked.begin(), ranked.end(), std::greater());
   for (size_t rank = 0; rank < ranked.size(); ++rank) {
     const auto& [dual, score, key] = ranked[rank];
-    if (rank >= capacity_ * 2 / 3 || (rank >= kAlwaysKept && dual == 0 && score < kEasy))
-      negatives_.erase(key);
+    if (rank >= room || (rank >= kAlwaysKept && dual == 0 && score < kEasy)) negatives_.erase(key);
   }
 }
 

@@ -29,6 +29,7 @@ class SampleCache {
   Weights weights_without(const std::function<bool(int picture)>& left_out) const;
 
  private:
+  void thin_support_vectors(size_t room);
   void evict();
 
   Weights weights_;
