@@ -1,6 +1,7 @@
 // Uses the library alone, on a cv::Mat: opencv_app PICTURE [MODEL]
 //
-//   c++ -std=c++20 opencv_app.cpp $(pkg-config --cflags --libs subcat) -I/usr/include/opencv4
+//   c++ -std=c++20 opencv_app.cpp -isystem /usr/include/opencv4
+//     $(pkg-config --cflags --libs subcat) -lopencv_core -lopencv_imgcodecs
 //   -lopencv_{core,imgcodecs}
 #include <subcat/detector.h>
 

@@ -26,7 +26,7 @@ use() {
   grep -q '"label":"person".*"scene_label"' log
   subcat detect --model voc20 --threshold 0 frame.png | grep -q '"label":"person"'
   # shellcheck disable=SC2046 # The flags are words.
-  c++ -std=c++20 opencv_app.cpp $(pkg-config --cflags --libs subcat) -I/usr/include/opencv4 -lopencv_{core,imgcodecs} \
+  c++ -std=c++20 opencv_app.cpp $(pkg-config --cflags --libs subcat) -isystem /usr/include/opencv4 -lopencv_{core,imgcodecs} \
     -Wl,-rpath,"$(pkg-config --variable=libdir subcat)"
   [[ $(./a.out frame.png) == person* ]]
   echo "$(command -v subcat), its plugin and its library work."

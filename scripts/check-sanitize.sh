@@ -16,7 +16,8 @@ LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.
 END
 chmod +x "$folder/bin/gst-launch-1.0"
 export PATH=$folder/bin:$PATH GST_REGISTRY_FORK=no GST_REGISTRY=$folder/registry.bin G_SLICE=always-malloc
-export SUBCAT_DATA=$folder/no-data GTEST_FILTER='-Soak.Memory*:*TheDemoFindsTheWalkers'
+# The soak measures the heap, and the leaks tracer leaks its own name. The whole demo would take minutes.
+export SUBCAT_DATA=$folder/no-data GTEST_FILTER='-Soak.*:*TheDemoFindsTheWalkers'
 ninja -C "$folder" > "$folder/ninja.log" || { cat "$folder/ninja.log"; exit 1; }
 # Filling the registry loads every plugin on the machine, and their leaks are not ours.
 GST_PLUGIN_PATH=$folder/plugins ASAN_OPTIONS=detect_leaks=0 gst-launch-1.0 -q fakesrc num-buffers=1 ! fakesink

@@ -31,8 +31,9 @@ need() {
   for package; do is_installed "$package" || missing+=("$package"); done
   ((${#missing[@]})) || return 0
   echo "Installing ${missing[*]}" >&2
-  as_root apt-get update -qq >&2
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" > /dev/null
+  # Two of these scripts may run at once.
+  as_root flock /var/lock/subcat-dev apt-get update -qq >&2
+  as_root flock /var/lock/subcat-dev env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" > /dev/null
 }
 
 # configure FOLDER OPTION...
