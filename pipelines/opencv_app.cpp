@@ -2,7 +2,6 @@
 //
 //   c++ -std=c++20 opencv_app.cpp -isystem /usr/include/opencv4
 //     $(pkg-config --cflags --libs subcat) -lopencv_core -lopencv_imgcodecs
-//   -lopencv_{core,imgcodecs}
 #include <subcat/detector.h>
 
 #include <iostream>
