@@ -1,6 +1,7 @@
 #include "scanning.h"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "kernels/correlate.h"
@@ -27,9 +28,9 @@ CellArea cells_under(const Subcategory& subcategory, const CellArea& corners) {
 }
 
 // The kernels read whole groups of cells, which another thread must not be writing.
-const FeatureMap& whole_groups(const Pyramid& pyramid, int level, const CellArea& cells) {
-  return pyramid.level(
-      level, {{cells.x.first, cells.x.last + (-cells.x.size() & (kernels::kWindowGroup - 1))}, cells.y});
+const FeatureMap& grouped_features(const Pyramid& pyramid, int level, const CellArea& cells) {
+  return pyramid.level(level,
+                       {{cells.x.first, cells.x.first + kernels::whole_groups(cells.x.size()) - 1}, cells.y});
 }
 
 int32_t gate_threshold(const Subcategory& subcategory) {
@@ -39,11 +40,10 @@ int32_t gate_threshold(const Subcategory& subcategory) {
 void pass_all(const Subcategory& subcategory, const FeatureMap& features, const CellArea& corners,
               std::vector<Passed>& passed) {
   thread_local std::vector<int32_t> gates;
-  const int groups = (corners.x.size() + kernels::kWindowGroup - 1) / kernels::kWindowGroup;
-  const size_t pitch = static_cast<size_t>(groups) * kernels::kWindowGroup;
+  const size_t pitch = kernels::whole_groups(corners.x.size());
   gates.resize(std::max(gates.size(), pitch * corners.y.size()));
-  kernels::correlate(subcategory.gate, features, {corners.x.first, corners.y.first}, groups, corners.y.size(),
-                     gates.data());
+  kernels::correlate(subcategory.gate, features, {corners.x.first, corners.y.first}, corners.x.size(),
+                     corners.y.size(), gates.data());
   const int32_t threshold = gate_threshold(subcategory);
   for (int y = 0; y < corners.y.size(); ++y) {
     const int32_t* row = &gates[y * pitch];
@@ -67,17 +67,24 @@ size_t pass_sketched(const Subcategory& subcategory, const FeatureMap& features,
   return hits.size();
 }
 
-// `sorted` holds every neighbour that could be better.
-int better_neighbours(const Passed& window, const std::vector<Passed>& sorted) {
-  int count = 0;
-  for (int y = window.corner.y - 1; y <= window.corner.y + 1; ++y) {
-    const Passed last{{window.corner.x + 1, y}, 0};
-    for (auto other = std::lower_bound(sorted.begin(), sorted.end(), Passed{{window.corner.x - 1, y}, 0});
-         other != sorted.end() && !(last < *other); ++other) {
-      count += other->gate > window.gate ? 1 : 0;
+// The windows that at most `allowed` of their neighbours beat.
+std::vector<Cell> peaks(std::vector<Passed> windows, int allowed) {
+  std::sort(windows.begin(), windows.end());
+  std::vector<Cell> result;
+  std::array firsts{windows.begin(), windows.begin(), windows.begin()};  // Neighbours, by row.
+  for (const Passed& window : windows) {
+    int better = 0;
+    int y = window.corner.y - 1;
+    for (auto& first : firsts) {
+      while (first != windows.end() && *first < Passed{{window.corner.x - 1, y}, 0}) ++first;
+      const Passed last{{window.corner.x + 1, y++}, 0};
+      for (auto other = first; other != windows.end() && !(last < *other); ++other)
+        better += other->gate > window.gate ? 1 : 0;
+      if (better > allowed) break;
     }
+    if (better <= allowed) result.push_back(window.corner);
   }
-  return count;
+  return result;
 }
 
 // Adds `area`, and replaces two areas by their hull wherever that is no more work. Each needs a rim of cells.
@@ -141,7 +148,7 @@ std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, Scan
     }
     // Without sketches, each gate starts its groups of windows at a column of its own.
     if (mixture_.sketch_channels.empty()) cells.x.last += kernels::kWindowGroup - 1;
-    const FeatureMap& features = whole_groups(pyramid_, level, cells);
+    const FeatureMap& features = grouped_features(pyramid_, level, cells);
     if (!mixture_.sketch_channels.empty() && !cells.empty())
       kernels::fill_sketch_map(mixture_.sketch_channels, features, cells, map);
     for (Job& job : jobs) {
@@ -159,12 +166,9 @@ std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, Scan
 
   std::vector<Placement> promising;
   for (Job& job : jobs) {
-    std::sort(job.passed.begin(), job.passed.end());
-    const int allowed = rivals_allowed(mixture_.subcategories[job.index]);
-    for (const Passed& window : job.passed) {
-      if (job.wanted.contains(window.corner) && better_neighbours(window, job.passed) <= allowed) {
-        promising.push_back({job.index, {level, window.corner}});
-      }
+    for (const Cell corner :
+         peaks(std::move(job.passed), rivals_allowed(mixture_.subcategories[job.index]))) {
+      if (job.wanted.contains(corner)) promising.push_back({job.index, {level, corner}});
     }
   }
   if (counts) counts->scored += std::ssize(promising);
@@ -196,7 +200,7 @@ int32_t sketch_response(const Mixture& mixture, const Pyramid& pyramid, const Pl
   const CellArea cells =
       CellArea::at(placement.window.corner, subcategory.root.columns, subcategory.root.rows);
   thread_local kernels::SketchMap map;
-  kernels::fill_sketch_map(mixture.sketch_channels, whole_groups(pyramid, placement.window.level, cells),
+  kernels::fill_sketch_map(mixture.sketch_channels, grouped_features(pyramid, placement.window.level, cells),
                            cells, map);
   const int8_t* weight = subcategory.sketch.weights.data();
   int32_t sum = 0;

@@ -22,12 +22,12 @@ Placement place(const Mixture& mixture, int subcategory, const Pyramid& pyramid,
 
   const FeatureMap& fine = fine_features(model, pyramid, window);
   placement.score += model.fine.response(fine, window.fine_corner());
-  static_assert(kernels::kShiftPitch == kernels::kWindowGroup);
+  static_assert(kernels::kShiftPitch == kernels::whole_groups(kernels::kShifts));
   std::array<int32_t, kernels::kShifts * kernels::kShiftPitch> responses;
   for (size_t i = 0; i < model.parts.size(); ++i) {
     const Part& part = model.parts[i];
     const Cell first = window.fine_corner({part.anchor.x - kMaxPartShift, part.anchor.y - kMaxPartShift});
-    kernels::correlate(part.filter, fine, first, 1, kernels::kShifts, responses.data());
+    kernels::correlate(part.filter, fine, first, kernels::kShifts, kernels::kShifts, responses.data());
     const kernels::BestShift best = kernels::distance_transform(part, responses.data());
     placement.score += best.score;
     placement.shifts[i] = {static_cast<int8_t>(best.shift.x), static_cast<int8_t>(best.shift.y)};

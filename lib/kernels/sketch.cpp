@@ -126,7 +126,6 @@ void project(std::span<const SketchChannel> channels, const FeatureMap& features
              SketchMap& map) {
   const Ints d;
   const hn::RebindToFloat<Ints> floats;
-  const int groups = (area.x.size() + kWindowGroup - 1) / kWindowGroup;
   map.area = area;
   map.pitch = (area.x.size() + 2 * kSpare - 1) / kSpare * kSpare;
   map.words.resize(
@@ -137,7 +136,7 @@ void project(std::span<const SketchChannel> channels, const FeatureMap& features
     for (int plane = 0; plane < SketchMap::kPlanes; ++plane) {
       const SketchChannel* four = &channels[4L * plane];
       for (int c = 0; c < 4; ++c)
-        correlate(four[c].weights, features, {area.x.first, y}, groups, 1, &dots[c * map.pitch]);
+        correlate(four[c].weights, features, {area.x.first, y}, area.x.size(), 1, &dots[c * map.pitch]);
       auto* out = reinterpret_cast<int32_t*>(&map.words[map.index({area.x.first, y}, plane)]);
       for (int x = 0; x < area.x.size(); x += static_cast<int>(Lanes(d))) {
         auto word = Zero(d);

@@ -6,14 +6,15 @@
 namespace subcat::test {
 namespace {
 
-void expect_plain_correlation(const Filter& filter, const FeatureMap& features, Cell corner, int groups,
+void expect_plain_correlation(const Filter& filter, const FeatureMap& features, Cell corner, int columns,
                               int rows) {
-  const int columns = groups * kernels::kWindowGroup;
+  const int pitch = kernels::whole_groups(columns);
   on_every_target([&] {
-    std::vector<int32_t> results(size_t{1} * columns * rows);
-    kernels::correlate(filter, features, corner, groups, rows, results.data());
-    for (int i = 0; i < std::ssize(results); ++i) {
-      ASSERT_EQ(results[i], plain_dot(filter, features, {corner.x + i % columns, corner.y + i / columns}));
+    std::vector<int32_t> results(size_t{1} * pitch * rows);
+    kernels::correlate(filter, features, corner, columns, rows, results.data());
+    for (int y = 0; y < rows; ++y) {
+      for (int x = 0; x < columns; ++x)
+        ASSERT_EQ(results[y * pitch + x], plain_dot(filter, features, {corner.x + x, corner.y + y}));
     }
     EXPECT_EQ(kernels::dot(filter, features, corner), results[0]);
   });
@@ -22,10 +23,21 @@ void expect_plain_correlation(const Filter& filter, const FeatureMap& features, 
 TEST(Correlation, MatchesThePlainVersion) {
   Dice dice;
   const FeatureMap features = dice.features(30, 20);
-  for (int trial = 0; trial < 30; ++trial) {
-    const Filter filter = dice.filter(1 + trial % 7, 1 + trial % 9);
-    expect_plain_correlation(filter, features, {dice.roll(-6, 9), dice.roll(-6, 9)}, 1 + trial % 2,
-                             1 + trial % 8);
+  for (int trial = 0; trial < 70; ++trial) {
+    Filter filter = dice.filter(1 + trial % 7, 1 + trial % 9);
+    // Smaller weights are summed in longer runs.
+    for (int8_t& weight : filter.weights) weight = static_cast<int8_t>(weight / (1 + trial % 4));
+    expect_plain_correlation(filter, features, {dice.roll(-6, 9), dice.roll(-6, 7)}, dice.roll(1, 16),
+                             1 + trial % 10);
+  }
+}
+
+TEST(Correlation, IsExactAtTheEdgeOf16Bits) {
+  for (const int feature : {0, kMaxFeature}) {
+    FeatureMap features = Dice().features(16, 1);
+    std::fill_n(features.at({}), 16 * kChannels, feature);
+    for (int weight = INT8_MIN; weight <= INT8_MAX; ++weight)
+      expect_plain_correlation({7, 1, 1, Dice().weights(7 * kChannels, weight, weight)}, features, {}, 8, 1);
   }
 }
 
