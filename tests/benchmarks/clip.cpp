@@ -54,6 +54,25 @@ const Clip& vtest() {
   return clip;
 }
 
+Clip clip_of(const train::Dataset& dataset) {
+  Clip clip;
+  for (const train::Picture& picture : dataset.pictures)
+    clip.frames.push_back({train::as_mat(train::load_image(picture.path).view()).clone()});
+  return clip;
+}
+
+test::Sequence truth_of(const train::Dataset& dataset, const std::string& label, int min_height) {
+  test::Sequence truth;
+  for (const train::Picture& picture : dataset.pictures) {
+    truth.emplace_back();
+    for (const train::Object& object : picture.objects) {
+      const bool wanted = object.counts() && object.box.height >= static_cast<float>(min_height);
+      if (object.label == label) truth.back().push_back({.score = wanted ? 0.F : -1.F, .box = object.box});
+    }
+  }
+  return truth;
+}
+
 double seconds_of(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();

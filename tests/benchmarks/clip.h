@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "data/dataset.h"
 #include "video_truth.h"
 
 namespace subcat::bench {
@@ -26,6 +27,12 @@ struct Clip {
 };
 
 const Clip& vtest();
+
+/// The pictures of a data set, without a truth.
+Clip clip_of(const train::Dataset& dataset);
+
+/// Difficult objects and those below `min_height` are neither wanted nor wrong.
+test::Sequence truth_of(const train::Dataset& dataset, const std::string& label, int min_height = 0);
 
 /// Returns its detections, best first; none if it is only timed.
 using Contender = std::function<std::vector<Detection>(const Still&)>;

@@ -2,8 +2,6 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
-#include <map>
-
 #include "data.h"
 #include "data/image_file.h"
 #include "exhaustive.h"
@@ -38,18 +36,17 @@ void show_kernels(const Mixture& mixture) {
   };
   row("sketches", first.sketch.weights.size(), [&] { kernels::find_sketch_hits(first, map, corners, hits); });
   row("correlation", first.root.weights.size(),
-      [&] { kernels::correlate(first.root, features, {}, 8, 48, results.data()); });
+      [&] { kernels::correlate(first.root, features, {}, 64, 48, results.data()); });
 }
 
-void add_cascade_row(const std::string& title, const std::string& name, const train::Dataset& dataset,
-                     const Clip& clip, int min_height) {
+// The truth is the clip's own, or else the data set's.
+void add_cascade_row(const std::string& title, const std::string& name, const Clip& clip,
+                     const train::Dataset& dataset, int min_height) {
   const auto model = load_model(name);
-  const size_t pictures = clip.frames.size() + dataset.pictures.size();
+  const size_t pictures = clip.frames.size();
   std::array<test::Sequence, 2> found{test::Sequence(pictures), test::Sequence(pictures)};
   tbb::parallel_for(size_t{0}, pictures, [&](size_t i) {
-    const Image image = clip.frames.empty() ? train::load_image(dataset.pictures[i].path)
-                                            : Image(train::as_view(clip.frames[i].grey));
-    const Pyramid pyramid({image.view()});
+    const Pyramid pyramid({train::as_view(clip.frames[i].grey)});
     found[0][i] = calibrate(*model, Detector(model, {.min_height = min_height, .threads = 1}).scan(pyramid),
                             kEverything)
                       .accepted;
@@ -59,14 +56,7 @@ void add_cascade_row(const std::string& title, const std::string& name, const tr
   });
   std::array<double, 2> mean{};
   for (const std::string& label : model->labels()) {
-    test::Sequence truth = clip.truth;
-    for (const train::Picture& picture : dataset.pictures) {
-      truth.emplace_back();
-      for (const train::Object& object : picture.objects) {
-        const bool wanted = object.counts() && object.box.height >= static_cast<float>(min_height);
-        if (object.label == label) truth.back().push_back({.score = wanted ? 0.F : -1.F, .box = object.box});
-      }
-    }
+    const test::Sequence truth = clip.truth.empty() ? truth_of(dataset, label, min_height) : clip.truth;
     for (size_t i = 0; i < found.size(); ++i) {
       test::Sequence own = found.at(i);
       for (auto& objects : own)
@@ -121,12 +111,12 @@ void show_stages() {
 void compare_cascade() {
   if (vtest().truth.empty()) return fmt::print("\nThe cascade's accuracy was skipped: there is no data.\n");
   fmt::print("\n| AP | cascade | every window, in floats |\n|---|--:|--:|\n");
-  add_cascade_row("`vtest.avi`, every tenth frame", "person", {}, vtest().every(10), 0);
-  add_cascade_row("INRIA test, from 96 pixels", "person",
-                  train::load_dataset(test::data_path("inria/test.json"), {}), {}, 96);
+  add_cascade_row("`vtest.avi`, every tenth frame", "person", vtest().every(10), {}, 0);
+  const train::Dataset inria = train::load_dataset(test::data_path("inria/test.json"), {});
+  add_cascade_row("INRIA test, from 96 pixels", "person", clip_of(inria), inria, 96);
   train::Dataset voc = train::load_dataset(test::data_path("voc2007"), {"val"});
   voc.pictures.resize(200);
-  add_cascade_row("200 pictures of VOC `val`, from 96 pixels", "voc20", voc, {}, 96);
+  add_cascade_row("200 pictures of VOC `val`, from 96 pixels", "voc20", clip_of(voc), voc, 96);
 }
 
 }  // namespace subcat::bench

@@ -12,16 +12,7 @@ namespace subcat::bench {
 namespace {
 
 Clip test_clip(const train::Dataset& dataset, const std::string& label) {
-  Clip clip;
-  for (const train::Picture& picture : dataset.pictures) {
-    clip.frames.push_back({train::as_mat(train::load_image(picture.path).view()).clone()});
-    clip.truth.emplace_back();
-    for (const train::Object& object : picture.objects) {
-      if (object.label == label)
-        clip.truth.back().push_back({.score = object.counts() ? 0.F : -1.F, .box = object.box});
-    }
-  }
-  return clip;
+  return {clip_of(dataset).frames, truth_of(dataset, label)};
 }
 
 void add_row(const std::string& title, const train::Dataset& dataset, const std::string& label,
