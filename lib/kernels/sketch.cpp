@@ -33,7 +33,9 @@ constexpr int kRows = 6;
 // Two 16-bit halves, which max_sketch_weight keeps from overflowing.
 template <bool>
 HWY_INLINE IntVector add(IntVector sums, IntVector cells, IntVector weights) {
-  return {_mm256_add_epi16(sums.raw, _mm256_maddubs_epi16(cells.raw, weights.raw))};
+  // Given an intrinsic, GCC does all the products first and spills the sums.
+  asm volatile("vpaddw %1, %0, %0" : "+x"(sums.raw) : "x"(_mm256_maddubs_epi16(cells.raw, weights.raw)));
+  return sums;
 }
 HWY_INLINE IntVector widen(IntVector sums) { return {_mm256_madd_epi16(sums.raw, _mm256_set1_epi16(1))}; }
 #elif HWY_TARGET == HWY_SSE4
