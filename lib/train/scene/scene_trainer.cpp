@@ -90,19 +90,22 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
                            const ProgressCallback& callback) {
   require_trainable(set, options);
   const auto pictures = static_cast<double>(set.pictures.size());
-  const double trial_work = pictures / 8;
-  Progress progress(pictures + (kUsualTrials + 1) * trial_work, callback);
+  const double fit_work = pictures / 80;
+  int planned = usual_effort(static_cast<int>(set.pictures.size() / set.labels.size()));
+  const double final_work = planned * fit_work / 4;
+  Progress progress(pictures + planned * fit_work + final_work, callback);
   progress.begin("describing pictures");
   Embedding embedding = embed(set, options.with_hog, options.gist_blocks, options.seed, progress);
   const Examples examples = make_examples(set, std::move(embedding.points));
 
   progress.begin("choosing settings");
-  int trials = 0;
-  SceneTraining result{{embedding.features}, search_recipes(examples, options, [&] {
-                         if (++trials > kUsualTrials) progress.extend(trial_work);
-                         progress.advance(trial_work);
-                       })};
-  progress.skip(std::max(kUsualTrials - trials, 0) * trial_work);
+  const auto after_trial = [&](int effort) {
+    progress.extend(std::max(effort - planned, 0) * fit_work);
+    planned = std::max(planned - effort, 0);
+    progress.advance(effort * fit_work);
+  };
+  SceneTraining result{{embedding.features}, search_recipes(examples, options, after_trial)};
+  progress.skip(planned * fit_work);
   progress.begin("training");
   const Trial& best = result.trials.front();
   const Templates templates = fit_templates(examples, best.recipe);
@@ -133,7 +136,7 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
       {"held_out_mean_accuracy", std::round(100 * best.mean_accuracy) / 100},
       {"seed",
        options.seed}}.dump();
-  progress.advance(trial_work);
+  progress.advance(final_work);
   return result;
 }
 

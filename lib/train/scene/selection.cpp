@@ -19,6 +19,8 @@ constexpr int kEnoughHeldOut = 1500;  // Pictures. Larger sets validate on fewer
 constexpr float kCostStep = 3;
 constexpr int kMostSteps = 5;
 
+int usual_subcategories(int pictures_per_label) { return std::clamp(pictures_per_label / 30, 2, 10); }
+
 MatrixXf to_confidences(const MatrixXf& scores, float sharpness) {
   MatrixXf confidences(scores.rows(), scores.cols());
   for (Index i = 0; i < scores.cols(); ++i) confidences.col(i) = softmax(scores.col(i) * sharpness);
@@ -40,8 +42,7 @@ float fit_sharpness(const MatrixXf& scores, const std::vector<std::vector<int>>&
 
 class Search {
  public:
-  Search(const Examples& examples, const SceneTrainingOptions& options,
-         const std::function<void()>& after_trial)
+  Search(const Examples& examples, const SceneTrainingOptions& options, const TrialCallback& after_trial)
       : options_(options), after_trial_(after_trial) {
     // Each label's pictures are dealt out in turn; one that is its label's only picture always trains.
     std::map<int, std::vector<int>> by_label;
@@ -80,7 +81,7 @@ class Search {
             &Costs::own);
     if (fixed) trials_.clear();
 
-    const int usual = std::clamp(pictures_per_label_ / 30, 2, 10);
+    const int usual = usual_subcategories(pictures_per_label_);
     if (options_.subcategories != 1 || options_.from_fine_labels) {
       const float cost = single.recipe.costs.own;
       Trial mixed = climb(SceneRecipe{method,
@@ -123,7 +124,7 @@ class Search {
       trial.threshold = std::min(quantile(std::vector(best.begin(), best.end()), 0.02),
                                  (1 + 1.F / static_cast<float>(scores.rows())) / 2);
     }
-    after_trial_();
+    after_trial_(recipe.subcategories);
     return trials_.emplace_back(trial);
   }
 
@@ -147,7 +148,7 @@ class Search {
   }
 
   const SceneTrainingOptions& options_;
-  const std::function<void()>& after_trial_;
+  const TrialCallback& after_trial_;
   int pictures_per_label_ = 0;
   std::vector<std::pair<Examples, Examples>> splits_;  // Seen and unseen.
   std::vector<Trial> trials_;
@@ -155,8 +156,10 @@ class Search {
 
 }  // namespace
 
+int usual_effort(int pictures_per_label) { return 8 + 9 * usual_subcategories(pictures_per_label); }
+
 std::vector<Trial> search_recipes(const Examples& examples, const SceneTrainingOptions& options,
-                                  const std::function<void()>& after_trial) {
+                                  const TrialCallback& after_trial) {
   return Search(examples, options, after_trial).run();
 }
 

@@ -27,11 +27,14 @@ struct Trial {
   double mean_accuracy = 0;
 };
 
-/// How many trials a search usually takes, for estimating time.
-inline constexpr int kUsualTrials = 16;
+/// Hears how long a trial took, in fits of one template a label.
+using TrialCallback = std::function<void(int effort)>;
+
+/// The effort that a whole search usually takes, for estimating time.
+int usual_effort(int pictures_per_label);
 
 /// The trials made, best first. Subcategories win only if they beat one template.
 std::vector<Trial> search_recipes(const Examples& examples, const SceneTrainingOptions& options,
-                                  const std::function<void()>& after_trial);
+                                  const TrialCallback& after_trial);
 
 }  // namespace subcat::train

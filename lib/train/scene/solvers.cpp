@@ -45,19 +45,21 @@ Eigen::MatrixXf minimize_smooth(const Risk& risk, const Eigen::MatrixXf& weights
   constexpr int kMemory = 8;
   constexpr int kMaxIterations = 120;
   constexpr double kRelativeGain = 3e-5;
-  const Eigen::VectorXd start = risk.parameters_of(weights);
-  Vector parameters(start.size());
-  as_eigen(parameters) = start;
+  // The points' axes are uncorrelated, so in these units the objective is nearly round.
+  const Eigen::VectorXd units = risk.curvatures().cwiseSqrt().cwiseInverse();
+  Vector position(units.size());
+  as_eigen(position) = risk.parameters_of(weights).cwiseQuotient(units);
 
   // dlib asks for the value and the gradient apart, and one pass gives both.
   Vector at;
-  Vector gradient(start.size());
+  Vector gradient(units.size());
   double value = 0;
   const auto objective = [&](const Vector& x) {
     if (at.size() == 0 || at != x) {
       at = x;
-      value = risk.evaluate(as_eigen(at), as_eigen(gradient)) + dlib::length_squared(at) / 2;
-      gradient += at;
+      const Eigen::VectorXd parameters = as_eigen(at).cwiseProduct(units);
+      value = risk.evaluate(parameters, as_eigen(gradient)) + parameters.squaredNorm() / 2;
+      as_eigen(gradient) = (as_eigen(gradient) + parameters).cwiseProduct(units);
     }
     return value;
   };
@@ -65,11 +67,10 @@ Eigen::MatrixXf minimize_smooth(const Risk& risk, const Eigen::MatrixXf& weights
     objective(x);
     return gradient;
   };
-  const double enough = kRelativeGain * objective(parameters) + 1e-9;
+  const double enough = kRelativeGain * objective(position) + 1e-9;
   dlib::find_min(dlib::lbfgs_search_strategy(kMemory),
-                 dlib::objective_delta_stop_strategy(enough, kMaxIterations), objective, slope, parameters,
-                 0);
-  return risk.weights_of(as_eigen(parameters));
+                 dlib::objective_delta_stop_strategy(enough, kMaxIterations), objective, slope, position, 0);
+  return risk.weights_of(as_eigen(position).cwiseProduct(units));
 }
 
 Eigen::MatrixXf minimize_with_oca(const Risk& risk, const Eigen::MatrixXf& weights, double relative_gap) {

@@ -75,6 +75,16 @@ MatrixXf Risk::weights_of(const Eigen::Ref<const Eigen::VectorXd>& parameters) c
   return weights;
 }
 
+Eigen::VectorXd Risk::curvatures() const {
+  constexpr float kUndecided = 0.3F;  // The share of the points on which a loss usually bends.
+  const int labels = static_cast<int>(first_.size()) - 1;
+  const Eigen::VectorXf energies = kUndecided * points_.rowwise().squaredNorm();
+  MatrixXf columns(points_.rows(), first_.back() + labels);
+  columns.leftCols(first_.back()).colwise() = energies * own_gain_ * own_gain_ / first_.back();
+  columns.rightCols(labels).colwise() = energies * shared_gain_ * shared_gain_ / labels;
+  return columns.reshaped().cast<double>().array() + 1;
+}
+
 double Risk::evaluate(const Eigen::Ref<const Eigen::VectorXd>& parameters,
                       Eigen::Ref<Eigen::VectorXd> gradient) const {
   constexpr Index kChunk = 512;

@@ -49,6 +49,8 @@ class Risk {
 
   Eigen::VectorXd parameters_of(const Eigen::MatrixXf& weights) const;
   Eigen::MatrixXf weights_of(const Eigen::Ref<const Eigen::VectorXd>& parameters) const;
+  /// A rough second derivative of the regularised risk in each parameter.
+  Eigen::VectorXd curvatures() const;
   /// Fixed chunks are summed in order, so the result does not depend on the number of threads.
   double evaluate(const Eigen::Ref<const Eigen::VectorXd>& parameters,
                   Eigen::Ref<Eigen::VectorXd> gradient) const;
