@@ -6,8 +6,11 @@
 #include <fstream>
 #include <functional>
 
+#include "data/image_finder.h"
 #include "data/readers.h"
+#include "data/text.h"
 #include "data/verification.h"
+#include "data/yolo_description.h"
 #include "scene/group_table.h"
 #include "subcat/counter.h"
 #include "subcat/error.h"
@@ -30,6 +33,17 @@ void clean(train::Dataset dataset) {
   }
 }
 
+void find_listed_pictures(const std::string& list) {
+  static train::ImageFinder finder = [] {
+    for (const std::filesystem::path folder : {"set/images/a", "set/images/b"}) {
+      create_directories(folder);
+      std::ofstream(folder / "photo.jpg").put(0);
+    }
+    return train::ImageFinder("set/lists");
+  }();
+  for (const std::string& line : train::split_lines(list)) finder.find(line, "set/lists/train.txt");
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -41,7 +55,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
            [&] {
              clean(train::read_yolo_labels(bytes, "a.txt", {"cat", "dog"}));
            },
-           [&] { clean(train::read_yolo_labels(bytes, "a.txt", {})); },
+           [&] { clean(train::read_yolo_labels(bytes, "a.txt", {})); }, [&] { train::read_data_yaml(bytes); },
+           [&] { train::read_darknet_data(bytes); }, [&] { find_listed_pictures(bytes); },
            [&] { train::read_group_table(file); }, [&] { parse_lines(bytes); },
            [&] { parse_zones(bytes); }}) {
     try {

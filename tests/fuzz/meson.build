@@ -5,10 +5,11 @@ executable('model-fuzzer', 'model_fuzzer.cpp',
 
 # The readers alone: the rest of the trainer is slow to compile.
 readers = []
-foreach name : ['coco_reader', 'image_file', 'text', 'verification', 'xml_reader', 'yolo_reader', '../scene/group_table']
+foreach name : ['coco_reader', 'image_file', 'image_finder', 'text', 'verification', 'xml_reader', 'yolo_description',
+  'yolo_reader', '../scene/group_table']
   readers += files('../../lib/train/data' / name + '.cpp')
 endforeach
 executable('annotation-fuzzer', 'annotation_fuzzer.cpp', readers,
   include_directories: '../../lib/train',
   link_args: '-fsanitize=fuzzer',
-  dependencies: [subcat_internal, opencv, pugixml])
+  dependencies: [subcat_internal, opencv, pugixml, yaml])

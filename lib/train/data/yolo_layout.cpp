@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <set>
 
@@ -8,6 +7,7 @@
 #include "data/layouts.h"
 #include "data/readers.h"
 #include "data/text.h"
+#include "data/yolo_description.h"
 #include "files.h"
 #include "subcat/error.h"
 
@@ -17,8 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 using Names = std::vector<std::string>;
-
-constexpr size_t kMaxClasses = 100000;
 
 // Exports keep the paths of the machine that made them, so ever shorter endings are tried under `root`.
 std::optional<fs::path> resolve(std::string stated, const fs::path& root) {
@@ -146,55 +144,22 @@ class YoloSet {
   Dataset dataset_;
 };
 
-struct Description {
-  Names names;
-  std::map<std::string, Names> splits;  // Folders or lists, as stated.
-  std::string base;
-};
-
-Description read_yaml(const fs::path& file) {
-  Description description;
+YoloDescription read_description(const fs::path& file) {
+  const std::string bytes = read_file(file, kMaxSmallFileBytes);
   try {
-    const YAML::Node document = YAML::Load(read_file(file, kMaxSmallFileBytes));
-    if (!document.IsMap() || !document["names"]) return description;
-    const YAML::Node names = document["names"];
-    size_t position = 0;
-    for (const auto& entry : names) {
-      const size_t index = names.IsMap() ? entry.first.as<size_t>() : position++;
-      if (index >= kMaxClasses) throw Error(file, fmt::format("class numbers must be below {}", kMaxClasses));
-      description.names.resize(std::max(description.names.size(), index + 1));
-      const YAML::Node name = names.IsMap() ? entry.second : YAML::Node(entry);
-      description.names[index] = name.IsNull() ? "" : trimmed(name.as<std::string>());
-    }
-    for (const char* key : {"train", "val", "valid", "test"}) {
-      const YAML::Node sources = document[key];
-      if (!sources || sources.IsNull()) continue;
-      description.splits[key] = sources.IsSequence() ? sources.as<Names>() : Names{sources.as<std::string>()};
-    }
-    description.base = document["path"].as<std::string>("");
-  } catch (const YAML::Exception& error) {
+    return has_extension(file, ".data") ? read_darknet_data(bytes) : read_data_yaml(bytes);
+  } catch (const Error& error) {
     throw Error(file, error.what());
   }
-  return description;
-}
-
-Description read_darknet(const fs::path& file, const fs::path& root) {
-  Description description{.names = names_near(root)};
-  for (const std::string& line : read_lines(file)) {
-    const size_t equals = line.find('=');
-    if (equals == std::string::npos) continue;
-    const std::string key = folded(trimmed(line.substr(0, equals)));
-    const std::string value = trimmed(line.substr(equals + 1));
-    if (key == "train" || key == "valid" || key == "test") description.splits[key] = {value};
-    if (const auto names = resolve(value, root); names && key == "names")
-      description.names = read_names(*names);
-  }
-  return description;
 }
 
 Dataset read_described(const fs::path& file, const fs::path& root, const Split& split) {
-  Description description = has_extension(file, ".data") ? read_darknet(file, root) : read_yaml(file);
+  YoloDescription description = read_description(file);
   if (description.splits.empty()) return {};
+  if (has_extension(file, ".data")) {
+    const auto names_file = resolve(description.names_file, root);
+    description.names = names_file ? read_names(*names_file) : names_near(root);
+  }
   Names available;
   for (const auto& entry : description.splits) available.push_back(entry.first);
   const std::string chosen = choose_split(split, available, file).value_or(available.front());
