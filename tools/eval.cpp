@@ -12,11 +12,21 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+Json summarize_reliability(const std::vector<train::Outcome>& outcomes) {
+  Json tenths;
+  for (const train::ReliabilityBin& bin : train::reliability(outcomes))
+    tenths.push_back(
+        {{"detections", bin.count}, {"confidence", bin.mean_confidence}, {"right", bin.share_right}});
+  return tenths;
+}
+
 Json summarize(const std::vector<train::LabelEvaluation>& results, bool eleven_point) {
   Json labels;
+  std::vector<train::Outcome> all_outcomes;
   double all_point_mean = 0;
   double eleven_point_mean = 0;
   for (const train::LabelEvaluation& result : results) {
+    const auto outcomes = result.outcomes();
     const auto curve = result.curve();
     const double all = train::average_precision(curve);
     const double eleven = train::eleven_point_precision(curve);
@@ -28,11 +38,14 @@ Json summarize(const std::vector<train::LabelEvaluation>& results, bool eleven_p
                             {"ap_11_point", eleven},
                             {"objects", result.objects},
                             {"precision", 100 * point.precision},
-                            {"recall", 100 * point.recall}};
+                            {"recall", 100 * point.recall},
+                            {"reliability", summarize_reliability(outcomes)}};
+    all_outcomes.insert(all_outcomes.end(), outcomes.begin(), outcomes.end());
   }
   return {{"mean_ap", eleven_point ? eleven_point_mean : all_point_mean},
           {"mean_ap_all_point", all_point_mean},
           {"mean_ap_11_point", eleven_point_mean},
+          {"reliability", summarize_reliability(all_outcomes)},
           {"labels", labels}};
 }
 
