@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draws the plot of the docs from the table that stands beside it. Needs python3-matplotlib."""
+"""Draws the plots of the docs from the tables that stand beside them. Needs python3-matplotlib."""
 
 from itertools import takewhile
 from pathlib import Path
@@ -24,16 +24,29 @@ def save(name: str, x_label: str, y_label: str) -> None:
     plt.clf()
 
 
-def main() -> None:
-    plt.rcParams.update({"figure.figsize": (6.5, 3.2), "svg.fonttype": "none", "svg.hashsalt": "subcat"})
+def plot_speed() -> None:
     for name, milliseconds, _, precision in table("speed.md", "`vtest.avi`, every tenth frame")[1:]:
-        if "AVX2" in name:
-            continue
         point = float(milliseconds), float(precision)
         plt.semilogx(*point, "o", color="C1" if name.startswith("subcat") else "C0")
         plt.annotate(name.replace("`", ""), point, xytext=(0, 6), textcoords="offset points", ha="center", size=8)
     plt.margins(0.15)
     save("speed.svg", "milliseconds a frame, one thread", "AP on vtest.avi")
+
+
+def plot_subcategories() -> None:
+    heading, *rows = table("paper.md", "K")
+    sizes = [int(row[0]) for row in rows]
+    for column in (1, 2):
+        plt.plot(sizes, [float(row[column]) for row in rows], "o-", label=heading[column])
+    plt.xticks(sizes)
+    plt.legend()
+    save("subcategories.svg", "subcategories, K", "11-point AP on val")
+
+
+def main() -> None:
+    plt.rcParams.update({"figure.figsize": (6.5, 3.2), "svg.fonttype": "none", "svg.hashsalt": "subcat"})
+    plot_speed()
+    plot_subcategories()
 
 
 if __name__ == "__main__":

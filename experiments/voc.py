@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Trains voc20 and the paper's variants on VOC train, and prints their tables for val.
 
-It takes about two hours of one core. Run it again to resume: results stay in build/voc.
+Name `model` or `tables` to make only that. Run it again to resume: results stay in build/voc.
 """
 
 import hashlib
@@ -9,6 +9,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from voc_scoring import Scorer, Scores, interval
 
 ROOT = Path(__file__).resolve().parent.parent
 VOC = Path(os.environ.get("SUBCAT_DATA", ROOT.parent / "shared/data")) / "voc2007"
+VOC20 = ROOT / "models/voc20.subcat"
 WORK = ROOT / "build/voc"
 
 FIVE = ["horse", "car", "bicycle", "train", "tvmonitor"]
@@ -23,7 +25,7 @@ TWO = ["horse", "train"]
 OTHERS = [
     ["aeroplane", "bird", "boat", "bottle", "bus"],
     ["cat", "chair", "cow", "diningtable", "dog"],
-    ["motorbike", "person", "pottedplant", "sheep", "sofa"],
+    ["motorbike", "pottedplant", "sheep", "sofa"],
 ]
 
 BEST = "15 by appearance, parts"
@@ -49,12 +51,12 @@ CLAIMS = [
 ]
 
 
-def train(labels: list[str], options: str) -> Path:
+def train(labels: list[str], options: str, gigabytes_each: int = 2) -> Path:
     """The labels share one run, and so each picture's pyramid."""
     model = WORK / f"{'+'.join(labels)}{options.replace(' ', '')}.subcat"
     if not model.exists():
         chosen = [f"--label={label}" for label in labels]
-        memory = f"--memory={2 * len(labels)}GB"
+        memory = f"--memory={gigabytes_each * len(labels)}GB"
         command = ["subcat", "train", str(VOC), "--split=train", *chosen, *options.split(), memory, "-o", str(model)]
         subprocess.run(command, stdout=sys.stderr, check=True)
     return model
@@ -119,19 +121,38 @@ def compare_sizes(scorer: Scorer) -> None:
     print_table(["K", *TWO, "mean, less that of K = 15"], rows)
 
 
-def main() -> None:
-    WORK.mkdir(parents=True, exist_ok=True)
-    groups = [(FIVE, train(FIVE, VARIANTS[BEST])), *((labels, train(labels, "--parts 8")) for labels in OTHERS)]
-    merge = ["subcat", "merge", *(str(model) for _, model in groups), "-o", str(ROOT / "models/voc20.subcat")]
-    subprocess.run(merge, stdout=sys.stderr, check=True)
-    if "--model-only" in sys.argv:
-        return
+def show_voc20(scorer: Scorer) -> None:
+    labels = sorted(chain(FIVE, *OTHERS, ["person"]))
+    content = VOC20.read_bytes()
+    copy = WORK / f"voc20-{hashlib.sha256(content).hexdigest()[:8]}.subcat"
+    copy.write_bytes(content)
+    scores = scorer.score(copy, labels)
+    rows = [[label, f"{aps[0]:.1f}"] for label, aps in zip(labels, scores)]
+    print_table(["voc20", "AP"], [*rows, ["mean", with_interval(scores.mean(axis=0))]])
+
+
+def make_model() -> None:
+    groups = [train(FIVE, VARIANTS[BEST]), *(train(labels, "--parts 8") for labels in OTHERS)]
+    # With ten times the boxes of most labels, it has more hard negatives than 2 GB can hold.
+    groups.append(train(["person"], "--parts 8", gigabytes_each=8))
+    subprocess.run(["subcat", "merge", *map(str, groups), "-o", str(VOC20)], stdout=sys.stderr, check=True)
+
+
+def make_tables() -> None:
     scorer = Scorer(VOC)
-    scores = {label: aps for labels, model in groups for label, aps in zip(labels, scorer.score(model, labels))}
-    rows = [[label, f"{aps[0]:.1f}"] for label, aps in sorted(scores.items())]
-    print_table(["voc20", "AP"], [*rows, ["mean", with_interval(np.mean(list(scores.values()), axis=0))]])
     compare_variants(scorer)
     compare_sizes(scorer)
+    show_voc20(scorer)
+
+
+def main() -> None:
+    steps = {"model": make_model, "tables": make_tables}
+    chosen = sys.argv[1:] or list(steps)
+    if not steps.keys() >= set(chosen):
+        sys.exit(__doc__)
+    WORK.mkdir(parents=True, exist_ok=True)
+    for step in chosen:
+        steps[step]()
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ case ${1-} in
     subcat train-scene "$data/scene15/train" -o "$models/scenes15.subcat"
     ;;
   voc20)
-    "$models/../experiments/voc.py" --model-only
+    "$models/../experiments/voc.py" model
     ;;
   *)
     echo "usage: $0 person|scenes15|voc20" >&2

@@ -154,6 +154,15 @@ TEST_F(Bundled, Scenes15InTheToolAndTheElement) {
   EXPECT_NEAR(report("through the element", element), tool, 2);
 }
 
+void expect_probabilities(const Json& tenths) {
+  ASSERT_EQ(tenths.size(), 10);
+  for (const Json& tenth : tenths) {
+    if (tenth["detections"] < 50) continue;
+    fmt::print("{}\n", tenth.dump());
+    EXPECT_NEAR(tenth["right"].get<double>(), tenth["confidence"].get<double>(), 0.1);
+  }
+}
+
 TEST_F(Bundled, Voc20OnVal) {
   REQUIRE_DATA(data_path("voc2007"));
   EXPECT_LE(std::filesystem::file_size(source_path("models/voc20.subcat")), 8'000'000);
@@ -162,6 +171,9 @@ TEST_F(Bundled, Voc20OnVal) {
   EXPECT_GE(report("mean AP", result["mean_ap_11_point"]), 27);
   EXPECT_GE(result["labels"]["horse"]["ap_11_point"], 53);
   EXPECT_GE(result["labels"]["car"]["ap_11_point"], 46);
+  expect_probabilities(result["labels"]["horse"]["reliability"]);
+  expect_probabilities(result["labels"]["car"]["reliability"]);
+  expect_probabilities(result["reliability"]);
 }
 
 TEST_F(Bundled, FourPhotosTeachFaces) {
