@@ -44,9 +44,10 @@ Budget::Budget(const TrainingOptions& options, size_t labels) {
 
   const double label = 0.65 * usable / static_cast<double>(side_by_side);
   const double sample = 7.0 * options.cells * kChannels;  // A root and its context, at both resolutions.
-  negative_bytes = static_cast<size_t>(0.45 * label);
-  views =
-      count(0.35 * label / (4 * sample));  // Two templates may take each, and old ones go only afterwards.
+  sample_bytes = static_cast<size_t>(0.8 * label);
+  view_bytes = static_cast<size_t>(2 * sample);  // Two templates may take it.
+  // Old views go only once new ones are made. No picture is being mined then, so there is room for both.
+  views = count(0.175 * label / (2 * sample));
   negatives_per_picture = count(0.2 * label / (kSweepBatch * sample));
   calibration_pictures = count(0.5 * label / kFindings);
 }

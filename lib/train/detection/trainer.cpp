@@ -105,7 +105,8 @@ class Run {
     }
     // A root alone has fewer features, and so less length to spend on a margin.
     const float cost = options_.cost * (level == Level::kRoots ? 2.F : 1.F);
-    LatentSvm& svm = svms.emplace_back(corpus_, positives, result, cost, budget_.negative_bytes);
+    LatentSvm& svm =
+        svms.emplace_back(corpus_, positives, result, cost, budget_.negative_bytes(positives.view_count()));
     level == Level::kRoots ? svm.assign_by_overlap(clusters) : svm.assign_latent();
   }
 
