@@ -63,7 +63,7 @@ TEST(SampleCache, ASmallCacheLearnsNearlyWhatAnUnboundedOneDoes) {
     cache.replace_positives(positives);
     for (int i = 0; i < 3000; ++i) {
       cache.add_negative(draw_sample(random, false, 0));
-      if (cache.is_full()) cache.solve();
+      if (cache.needs_solving()) cache.solve();
     }
     cache.solve();
     EXPECT_LE(cache.negative_count(), negatives);
@@ -71,6 +71,20 @@ TEST(SampleCache, ASmallCacheLearnsNearlyWhatAnUnboundedOneDoes) {
   };
   const Eigen::VectorXf wanted = learn(10000);
   EXPECT_LT((learn(900) - wanted).norm(), 0.3 * wanted.norm());
+}
+
+TEST(SampleCache, AsksToBeSolvedLongBeforeAmpleMemoryFills) {
+  train::Random random{4};
+  train::SampleCache cache({std::vector<float>(kChannels)}, size_t{1} << 34);
+  cache.replace_positives({draw_sample(random, true, 20)});
+  for (int round = 0; round < 2; ++round) {
+    int added = 0;
+    for (; added < 20000 && !cache.needs_solving(); ++added)
+      cache.add_negative(draw_sample(random, false, 0));
+    EXPECT_GT(added, 1000);
+    EXPECT_LT(added, 5000);
+    cache.solve();
+  }
 }
 
 TEST(Svm, ReachesTheObjectiveOfDlibsOca) {

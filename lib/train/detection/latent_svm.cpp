@@ -119,9 +119,9 @@ void LatentSvm::add_negatives(int picture, TemplateSamples samples, bool random)
   }
 }
 
-bool LatentSvm::is_full() const {
+bool LatentSvm::needs_solving() const {
   return std::any_of(caches_.begin(), caches_.end(),
-                     [](const SampleCache& cache) { return cache.is_full(); });
+                     [](const SampleCache& cache) { return cache.needs_solving(); });
 }
 
 // Lets about one background window in 250 through. Calibration tightens it.

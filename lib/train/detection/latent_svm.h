@@ -29,7 +29,7 @@ class LatentSvm {
 
   /// Random negatives also tell the gates what background looks like.
   void add_negatives(int picture, TemplateSamples samples, bool random);
-  bool is_full() const;
+  bool needs_solving() const;
   void solve();
 
   /// The result, with the folds solved from the cached samples.

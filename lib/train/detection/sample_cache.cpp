@@ -25,6 +25,13 @@ void SampleCache::add_negative(Sample sample) {
   slot = std::move(sample);
 }
 
+// Negatives that one set of weights finds all show the same faults. A flood of them would cure those by
+// making others, which nothing then mines.
+bool SampleCache::needs_solving() const {
+  constexpr size_t kFewNegatives = 3000;
+  return negatives_.size() >= std::min(capacity_, solved_count_ + std::max(solved_count_ / 4, kFewNegatives));
+}
+
 void SampleCache::solve() {
   if (positives_.empty() || negatives_.empty()) return;
   std::vector<Sample*> samples;
@@ -34,6 +41,7 @@ void SampleCache::solve() {
   weights_ = std::move(solution.weights);
   for (size_t i = 0; i < samples.size(); ++i) samples[i]->dual = solution.duals[i];
   evict();
+  solved_count_ = negatives_.size();
 }
 
 // Keeping only the hardest would teach the template to tell the positives from those alone. So each survives

@@ -17,7 +17,8 @@ class SampleCache {
   void replace_positives(std::vector<Sample> positives);
   /// A window that is cached already is replaced, as its parts may have moved.
   void add_negative(Sample sample);
-  bool is_full() const { return negatives_.size() >= capacity_; }
+  /// True once the cache is full, or holds so much that is new that the weights are stale.
+  bool needs_solving() const;
   size_t negative_count() const { return negatives_.size(); }
   const std::vector<Sample>& positives() const { return positives_; }
 
@@ -34,6 +35,7 @@ class SampleCache {
 
   Weights weights_;
   size_t capacity_;
+  size_t solved_count_ = 0;  // Of the negatives, after the last solution.
   std::vector<Sample> positives_;
   std::map<std::pair<int, int64_t>, Sample> negatives_;  // By picture and key.
 };

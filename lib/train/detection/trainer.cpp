@@ -125,7 +125,7 @@ class Run {
     sweep(corpus_, pictures, progress_, look, [&](int picture, std::vector<TemplateSamples> found) {
       for (size_t i = 0; i < svms.size(); ++i) {
         svms[i].add_negatives(picture, std::move(found[i]), random);
-        if (svms[i].is_full()) svms[i].solve();
+        if (svms[i].needs_solving()) svms[i].solve();
       }
     });
   }
