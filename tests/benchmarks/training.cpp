@@ -68,9 +68,10 @@ void compare_data_sizes() {
   if (!begin_table("VOC cars, and 200 other pictures", "voc2007")) return;
   const train::Dataset all = train::load_dataset(test::data_path("voc2007"), {"train"});
   const Clip test = test_clip(train::load_dataset(test::data_path("voc2007"), {"val"}), "car");
+  // dlib averages its loss over the pictures, so these mostly empty ones need a high cost and a fine stop.
   for (const int boxes : {20, 50, 200}) {
     add_row(fmt::format("{} boxes", boxes), subset(all, "car", boxes), "car", test,
-            {.enlarge = false, .cost = 10, .epsilon = 0.05});
+            {.enlarge = false, .cost = 100, .epsilon = 0.005});
   }
 }
 
