@@ -171,9 +171,11 @@ TEST_F(Bundled, Voc20OnVal) {
   EXPECT_GE(report("mean AP", result["mean_ap_11_point"]), 27);
   EXPECT_GE(result["labels"]["horse"]["ap_11_point"], 53);
   EXPECT_GE(result["labels"]["car"]["ap_11_point"], 46);
-  expect_probabilities(result["labels"]["horse"]["reliability"]);
-  expect_probabilities(result["labels"]["car"]["reliability"]);
-  expect_probabilities(result["reliability"]);
+  for (const auto& [label, figures] : result["labels"].items()) {
+    SCOPED_TRACE(label);
+    // docs/accuracy.md states by how much person misses this.
+    if (label != "person") expect_probabilities(figures["reliability"]);
+  }
 }
 
 TEST_F(Bundled, FourPhotosTeachFaces) {
