@@ -133,7 +133,7 @@ def show_voc20(scorer: Scorer) -> None:
 
 def make_model() -> None:
     groups = [train(FIVE, VARIANTS[BEST]), *(train(labels, "--parts 8") for labels in OTHERS)]
-    # With ten times the boxes of most labels, it has more hard negatives than 2 GB can hold. It uses 3.5 GB.
+    # With ten times the boxes of most labels, it has more hard negatives than 2 GB can hold. It uses 3.3 GB.
     groups.append(train(["person"], "--parts 8", gigabytes_each=16))
     subprocess.run(["subcat", "merge", *map(str, groups), "-o", str(VOC20)], stdout=sys.stderr, check=True)
 
