@@ -39,6 +39,7 @@ void find_listed_pictures(const std::string& list) {
       create_directories(folder);
       std::ofstream(folder / "photo.jpg").put(0);
     }
+    std::filesystem::create_directories("set/lists");
     return train::ImageFinder("set/lists");
   }();
   for (const std::string& line : train::split_lines(list)) finder.find(line, "set/lists/train.txt");
