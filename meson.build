@@ -23,7 +23,7 @@ json = dependency('nlohmann_json', include_type: 'system')
 tbb = dependency('tbb', include_type: 'system')
 
 subdir('lib')
-subdir('media')
+subdir('lib/gst')
 subdir('plugins')
 if get_option('tool')
   subdir('lib/train')

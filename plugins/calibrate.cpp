@@ -2,8 +2,8 @@
 // subcatjson ! fakesink
 #include <fmt/core.h>
 
-#include "core/merge_properties.h"
-#include "core/model_slot.h"
+#include "base/merge_properties.h"
+#include "base/model_slot.h"
 #include "elements.h"
 
 namespace subcat::gst {

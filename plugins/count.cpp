@@ -1,7 +1,7 @@
 // gst-launch-1.0 -q filesrc location=in.avi ! decodebin ! subcatdetect ! subcattrack
 //   ! subcatcount lines="door:384,0,384,576" ! subcatjson ! fakesink
-#include "core/publishing.h"
 #include "elements.h"
+#include "meta/publishing.h"
 
 namespace subcat::gst {
 namespace {

@@ -1,11 +1,11 @@
 // gst-launch-1.0 filesrc location=in.avi ! decodebin ! subcatdetect ! subcatoverlay ! videoconvert !
 // autovideosink
-#include "core/analyzer.h"
-#include "core/geometry.h"
-#include "core/merge_properties.h"
-#include "core/model_slot.h"
-#include "core/pyramid_meta.h"
+#include "base/analyzer.h"
+#include "base/merge_properties.h"
+#include "base/model_slot.h"
 #include "elements.h"
+#include "meta/geometry.h"
+#include "meta/pyramid_meta.h"
 #include "subcat/detector.h"
 
 namespace subcat::gst {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/element.h"
+#include "base/element.h"
 
 namespace subcat::gst {
 

@@ -1,9 +1,9 @@
 // gst-launch-1.0 videotestsrc ! subcathog visualize=true ! videoconvert ! autovideosink
 #include <optional>
 
-#include "canvas.h"
-#include "core/pyramid_meta.h"
 #include "elements.h"
+#include "gst/canvas.h"
+#include "meta/pyramid_meta.h"
 #include "subcat/glyphs.h"
 
 namespace subcat::gst {

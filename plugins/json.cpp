@@ -5,8 +5,8 @@
 
 #include <cerrno>
 
-#include "core/results.h"
 #include "elements.h"
+#include "meta/results.h"
 
 namespace subcat::gst {
 namespace {

@@ -1,7 +1,7 @@
 // gst-launch-1.0 v4l2src ! subcatdetect ! subcatoverlay ! videoconvert ! autovideosink
-#include "annotation.h"
-#include "core/results.h"
 #include "elements.h"
+#include "gst/annotation.h"
+#include "meta/results.h"
 
 namespace subcat::gst {
 namespace {

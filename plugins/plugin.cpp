@@ -1,6 +1,6 @@
-#include "core/publishing.h"
-#include "core/pyramid_meta.h"
 #include "elements.h"
+#include "meta/publishing.h"
+#include "meta/pyramid_meta.h"
 
 GST_DEBUG_CATEGORY(subcat_debug);
 

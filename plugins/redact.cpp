@@ -3,10 +3,10 @@
 
 #include <utility>
 
-#include "core/geometry.h"
-#include "core/pyramid_meta.h"
-#include "core/results.h"
 #include "elements.h"
+#include "meta/geometry.h"
+#include "meta/pyramid_meta.h"
+#include "meta/results.h"
 #include "subcat/redaction.h"
 
 namespace subcat::gst {

@@ -1,9 +1,9 @@
 // gst-launch-1.0 v4l2src ! subcatscene ! subcatoverlay ! videoconvert ! autovideosink
-#include "core/analytics.h"
-#include "core/analyzer.h"
-#include "core/model_slot.h"
-#include "core/publishing.h"
+#include "base/analyzer.h"
+#include "base/model_slot.h"
 #include "elements.h"
+#include "meta/analytics.h"
+#include "meta/publishing.h"
 #include "subcat/scene_classifier.h"
 #include "subcat/scene_smoother.h"
 

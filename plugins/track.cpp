@@ -1,7 +1,7 @@
 // gst-launch-1.0 v4l2src ! subcatdetect ! subcattrack ! subcatoverlay ! videoconvert ! autovideosink
-#include "core/geometry.h"
-#include "core/publishing.h"
 #include "elements.h"
+#include "meta/geometry.h"
+#include "meta/publishing.h"
 #include "subcat/tracker.h"
 
 namespace subcat::gst {

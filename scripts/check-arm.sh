@@ -12,9 +12,9 @@ cd "$folder"
 
 compile() {
   xargs -0 -n 1 -P "$(nproc)" aarch64-linux-gnu-g++ -c -std=c++20 -ffp-contract=off -DHWY_COMPILE_ONLY_STATIC \
-    -I"$root"/lib{/include,,/train} -isystem include -isystem $gtest -isystem $gtest/include "$@"
+    -I"$root"/lib{/include,} -isystem include -isystem $gtest -isystem $gtest/include "$@"
 }
-printf '%s\0' "$root"/lib/{hog,image,filter}.cpp "$root"/lib/{,train/}kernels/*.cpp | compile -O3 -Wall -Wextra -Werror
+printf '%s\0' "$root"/lib/{features/hog/hog,image/image,features/filter}.cpp "$root"/lib/kernels/*.cpp | compile -O3 -Wall -Wextra -Werror
 printf '%s\0' $gtest/src/gtest{-all,_main}.cc "$root"/tests/lib/kernels/*.cpp | compile -O0
 aarch64-linux-gnu-g++ ./*.o -o kernels-test
 for cpu in cortex-a53 cortex-a76; do qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu $cpu ./kernels-test --gtest_brief=1; done

@@ -1,5 +1,5 @@
 # The threading tests use only this, so that their sanitized build can leave the trainer out.
-basics = declare_dependency(include_directories: ['support', '../lib/train'],
+basics = declare_dependency(include_directories: 'support',
   compile_args: '-DSUBCAT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [subcat_internal, opencv])
 support = declare_dependency(dependencies: [basics, subcat_train],
@@ -30,11 +30,11 @@ suites = {
     'dependencies': declare_dependency(compile_args: kernel_args, link_with: train_kernels, dependencies: highway),
   },
   'lib': {
-    'sources': ['lib/detector_test.cpp', 'lib/model_file_test.cpp', 'lib/scene_test.cpp', 'lib/tracking_test.cpp'],
+    'sources': ['lib/detect/detector_test.cpp', 'lib/io/model_file_test.cpp', 'lib/scene/scene_test.cpp', 'lib/track/tracking_test.cpp'],
     'dependencies': [support, dlib],
   },
   'train': {
-    'sources': ['train/evaluation_test.cpp', 'train/readers_test.cpp', 'train/solvers_test.cpp'],
+    'sources': ['lib/train/evaluation_test.cpp', 'lib/train/readers_test.cpp', 'lib/train/solvers_test.cpp'],
     'dependencies': [support, dlib],
   },
   'plugins': {

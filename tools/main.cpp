@@ -4,8 +4,8 @@
 #include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
 
-#include "commands.h"
-#include "console.h"
+#include "commands/commands.h"
+#include "support/console.h"
 
 namespace subcat::tool {
 namespace {

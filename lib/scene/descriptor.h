@@ -1,6 +1,6 @@
 #pragma once
 
-#include "matrix.h"
+#include "kernels/matrix.h"
 #include "subcat/gist.h"
 #include "subcat/scene_model.h"
 

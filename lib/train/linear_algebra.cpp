@@ -1,4 +1,4 @@
-#include "linear_algebra.h"
+#include "train/linear_algebra.h"
 
 #include <tbb/parallel_for.h>
 
@@ -6,7 +6,7 @@
 #include <Eigen/Eigenvalues>
 #include <opencv2/core.hpp>
 
-#include "random.h"
+#include "train/random.h"
 
 namespace subcat::train {
 

@@ -1,7 +1,7 @@
 // Points are columns throughout.
 #pragma once
 
-#include "matrix.h"
+#include "kernels/matrix.h"
 
 namespace subcat::train {
 

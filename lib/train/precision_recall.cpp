@@ -1,4 +1,4 @@
-#include "precision_recall.h"
+#include "train/precision_recall.h"
 
 #include <algorithm>
 

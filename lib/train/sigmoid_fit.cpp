@@ -1,4 +1,4 @@
-#include "sigmoid_fit.h"
+#include "train/sigmoid_fit.h"
 
 #include <dlib/optimization/optimization.h>
 

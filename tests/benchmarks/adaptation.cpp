@@ -1,5 +1,5 @@
 // Adapts `person` to cameras that look at scenes without people, which it was not trained on.
-#include "detection/adaptation.h"
+#include "train/detect/adaptation.h"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data.h"
-#include "data/image_file.h"
-#include "detection/evaluation.h"
 #include "sections.h"
+#include "train/data/image_file.h"
+#include "train/detect/evaluation.h"
 
 namespace subcat::bench {
 namespace {

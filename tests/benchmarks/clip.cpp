@@ -6,8 +6,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data.h"
-#include "data/image_file.h"
-#include "video.h"
+#include "support/video.h"
+#include "train/data/image_file.h"
 
 namespace subcat::bench {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "data/dataset.h"
+#include "train/data/dataset.h"
 #include "video_truth.h"
 
 namespace subcat::bench {

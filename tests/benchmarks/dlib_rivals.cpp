@@ -6,9 +6,9 @@
 
 #include <thread>
 
-#include "data/image_file.h"
 #include "rivals.h"
-#include "statistics.h"
+#include "train/data/image_file.h"
+#include "train/statistics.h"
 
 namespace subcat::bench {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "data.h"
 #include "sections.h"
-#include "statistics.h"
-#include "video.h"
+#include "support/video.h"
+#include "train/statistics.h"
 
 namespace subcat::bench {
 namespace {

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "data.h"
-#include "files.h"
+#include "io/files.h"
 #include "rivals.h"
 
 namespace subcat::bench {

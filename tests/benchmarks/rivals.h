@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "clip.h"
-#include "data/dataset.h"
+#include "train/data/dataset.h"
 
 namespace subcat::bench {
 

@@ -2,12 +2,12 @@
 #include <fmt/core.h>
 #include <hwy/targets.h>
 
-#include "data/image_file.h"
 #include "plain_gist.h"
 #include "rivals.h"
 #include "sections.h"
 #include "subcat/gist.h"
 #include "subcat/scene_classifier.h"
+#include "train/data/image_file.h"
 
 namespace subcat::bench {
 namespace {

@@ -3,13 +3,13 @@
 #include <tbb/parallel_for.h>
 
 #include "data.h"
-#include "data/image_file.h"
+#include "detect/scanning.h"
 #include "exhaustive.h"
 #include "kernels/correlate.h"
 #include "kernels/sketch.h"
 #include "rivals.h"
-#include "scanning.h"
 #include "sections.h"
+#include "train/data/image_file.h"
 
 namespace subcat::bench {
 namespace {

@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include "data.h"
-#include "data/image_file.h"
-#include "detection/trainer.h"
-#include "detection/truth.h"
 #include "rivals.h"
 #include "sections.h"
+#include "train/data/image_file.h"
+#include "train/detect/label_boxes.h"
+#include "train/detect/trainer.h"
 
 namespace subcat::bench {
 namespace {
@@ -43,7 +43,7 @@ train::Dataset subset(const train::Dataset& all, const std::string& label, int b
   train::Dataset result;
   int others = 200;
   for (const train::Picture& picture : all.pictures) {
-    const int count = static_cast<int>(train::Truth(picture, label).wanted().size());
+    const int count = static_cast<int>(train::LabelBoxes(picture, label).wanted().size());
     int& room = count > 0 ? boxes : others;
     if (room < std::max(count, 1)) continue;
     room -= std::max(count, 1);

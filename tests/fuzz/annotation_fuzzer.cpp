@@ -6,14 +6,14 @@
 #include <fstream>
 #include <functional>
 
-#include "data/image_finder.h"
-#include "data/readers.h"
-#include "data/text.h"
-#include "data/verification.h"
-#include "data/yolo_description.h"
-#include "scene/group_table.h"
 #include "subcat/counter.h"
 #include "subcat/error.h"
+#include "train/data/image_finder.h"
+#include "train/data/readers.h"
+#include "train/data/text.h"
+#include "train/data/verification.h"
+#include "train/data/yolo_description.h"
+#include "train/scene/group_table.h"
 
 namespace {
 

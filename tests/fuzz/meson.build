@@ -10,6 +10,5 @@ foreach name : ['coco_reader', 'image_file', 'image_finder', 'text', 'verificati
   readers += files('../../lib/train/data' / name + '.cpp')
 endforeach
 executable('annotation-fuzzer', 'annotation_fuzzer.cpp', readers,
-  include_directories: '../../lib/train',
   link_args: '-fsanitize=fuzzer',
   dependencies: [subcat_internal, opencv, pugixml, yaml])

@@ -3,14 +3,14 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "files.h"
-#include "model_file.h"
-#include "scene/model_file.h"
+#include "io/detector_file.h"
+#include "io/files.h"
+#include "io/scene_file.h"
+#include "io/tensor_file.h"
 #include "subcat/detector.h"
 #include "subcat/error.h"
 #include "subcat/record.h"
 #include "subcat/scene_classifier.h"
-#include "tensor_file.h"
 
 namespace {
 

@@ -1,7 +1,7 @@
-#include "data/image_file.h"
 #include "harness.h"
 #include "subcat/hog_meta.h"
 #include "subcat/model.h"
+#include "train/data/image_file.h"
 
 namespace subcat::test {
 namespace {

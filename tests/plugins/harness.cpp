@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include "data/image_file.h"
+#include "train/data/image_file.h"
 
 namespace subcat::test {
 

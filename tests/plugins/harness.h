@@ -5,7 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "generated.h"
-#include "video_frame.h"
+#include "gst/video_frame.h"
 #include "workspace.h"
 
 namespace subcat::test {

@@ -1,9 +1,9 @@
 // Behaviour across threads. These also run under ThreadSanitizer.
 #include <thread>
 
-#include "data/image_file.h"
 #include "harness.h"
 #include "subcat/pyramid.h"
+#include "train/data/image_file.h"
 
 namespace subcat::test {
 namespace {

@@ -3,8 +3,8 @@
 #include <limits>
 #include <map>
 
-#include "matrix.h"
-#include "scoring.h"
+#include "detect/scoring.h"
+#include "kernels/matrix.h"
 #include "subcat/detector.h"
 
 namespace subcat::test {

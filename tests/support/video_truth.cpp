@@ -3,9 +3,9 @@
 #include <map>
 #include <sstream>
 
-#include "assignment.h"
-#include "data/text.h"
-#include "detection/truth.h"
+#include "track/assignment.h"
+#include "train/data/text.h"
+#include "train/detect/label_boxes.h"
 
 namespace subcat::test {
 
@@ -32,7 +32,7 @@ std::vector<train::CurvePoint> detection_curve(const Sequence& found, const Sequ
     for (const Detection& object : truth.at(i)) picture.objects.push_back({"", object.box, object.score < 0});
     std::vector<Box> boxes;
     for (const Detection& object : found[i]) boxes.push_back(object.box);
-    const train::Truth judge(picture, "");
+    const train::LabelBoxes judge(picture, "");
     objects += static_cast<int>(judge.wanted().size());
     const auto judgements = judge.judge(boxes);
     for (size_t j = 0; j < boxes.size(); ++j) {

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "precision_recall.h"
 #include "subcat/detection.h"
+#include "train/precision_recall.h"
 
 namespace subcat::test {
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "files.h"
+#include "io/files.h"
 #include "subcat/error.h"
 
 namespace subcat::test {

@@ -2,10 +2,10 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "data/image_file.h"
 #include "report/html.h"
 #include "report/pages.h"
 #include "subcat/glyphs.h"
+#include "train/data/image_file.h"
 
 namespace subcat::tool {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "precision_recall.h"
+#include "train/precision_recall.h"
 
 namespace subcat::tool::html {
 

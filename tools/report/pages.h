@@ -1,8 +1,8 @@
 // Self-contained HTML pages.
 #pragma once
 
-#include "detection/evaluation.h"
-#include "scene/scene_evaluation.h"
+#include "train/detect/evaluation.h"
+#include "train/scene/scene_evaluation.h"
 
 namespace subcat::tool {
 

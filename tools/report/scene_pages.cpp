@@ -2,9 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "data/image_file.h"
 #include "report/html.h"
 #include "report/pages.h"
+#include "train/data/image_file.h"
 
 namespace subcat::tool {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "bounded_json.h"
-#include "data/readers.h"
-#include "data/text.h"
+#include "io/bounded_json.h"
+#include "train/data/readers.h"
+#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {

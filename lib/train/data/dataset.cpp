@@ -1,13 +1,13 @@
-#include "data/dataset.h"
+#include "train/data/dataset.h"
 
 #include <fmt/core.h>
 
 #include <iterator>
 
-#include "data/image_file.h"
-#include "data/layouts.h"
-#include "data/verification.h"
 #include "subcat/error.h"
+#include "train/data/image_file.h"
+#include "train/data/layouts.h"
+#include "train/data/verification.h"
 
 namespace subcat::train {
 namespace {

@@ -1,4 +1,4 @@
-#include "data/image_file.h"
+#include "train/data/image_file.h"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 #include <opencv2/imgcodecs.hpp>
 #include <set>
 
-#include "data/text.h"
-#include "files.h"
+#include "io/files.h"
 #include "subcat/error.h"
+#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {

@@ -1,4 +1,4 @@
-#include "data/image_finder.h"
+#include "train/data/image_finder.h"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 #include <set>
 #include <tuple>
 
-#include "data/image_file.h"
-#include "data/text.h"
 #include "subcat/error.h"
+#include "train/data/image_file.h"
+#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {

@@ -1,15 +1,15 @@
-#include "data/layouts.h"
+#include "train/data/layouts.h"
 
 #include <fmt/format.h>
 
 #include <set>
 
-#include "data/image_file.h"
-#include "data/image_finder.h"
-#include "data/readers.h"
-#include "data/text.h"
-#include "files.h"
+#include "io/files.h"
 #include "subcat/error.h"
+#include "train/data/image_file.h"
+#include "train/data/image_finder.h"
+#include "train/data/readers.h"
+#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "data/dataset.h"
+#include "train/data/dataset.h"
 
 namespace subcat::train {
 

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "data/dataset.h"
+#include "train/data/dataset.h"
 
 namespace subcat::train {
 

@@ -1,4 +1,4 @@
-#include "data/text.h"
+#include "train/data/text.h"
 
 #include <glib.h>
 
@@ -6,9 +6,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "data/dataset.h"
-#include "files.h"
+#include "io/files.h"
 #include "subcat/error.h"
+#include "train/data/dataset.h"
 
 namespace subcat::train {
 

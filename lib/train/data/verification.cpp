@@ -1,11 +1,11 @@
-#include "data/verification.h"
+#include "train/data/verification.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
-#include "data/image_file.h"
-#include "data/text.h"
 #include "subcat/error.h"
+#include "train/data/image_file.h"
+#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {

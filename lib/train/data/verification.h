@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/dataset.h"
+#include "train/data/dataset.h"
 
 namespace subcat::train {
 

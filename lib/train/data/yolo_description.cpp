@@ -1,10 +1,10 @@
-#include "data/yolo_description.h"
+#include "train/data/yolo_description.h"
 
 #include <fmt/core.h>
 #include <yaml-cpp/yaml.h>
 
-#include "data/text.h"
 #include "subcat/error.h"
+#include "train/data/text.h"
 
 namespace subcat::train {
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <sstream>
 
-#include "data/readers.h"
-#include "data/text.h"
 #include "subcat/error.h"
+#include "train/data/readers.h"
+#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/embedding.h"
+#include "train/scene/embedding.h"
 
 #include <tbb/parallel_for.h>
 
@@ -6,10 +6,10 @@
 #include <opencv2/core.hpp>
 #include <span>
 
-#include "data/image_file.h"
-#include "linear_algebra.h"
-#include "random.h"
-#include "statistics.h"
+#include "train/data/image_file.h"
+#include "train/linear_algebra.h"
+#include "train/random.h"
+#include "train/statistics.h"
 
 namespace subcat::train {
 namespace {

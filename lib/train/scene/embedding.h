@@ -1,8 +1,8 @@
 #pragma once
 
-#include "progress.h"
 #include "scene/descriptor.h"
-#include "scene/scene_set.h"
+#include "train/progress.h"
+#include "train/scene/scene_set.h"
 
 namespace subcat::train {
 

@@ -1,11 +1,11 @@
-#include "scene/group_table.h"
+#include "train/scene/group_table.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "data/text.h"
 #include "subcat/error.h"
+#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {

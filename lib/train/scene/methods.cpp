@@ -1,12 +1,12 @@
-#include "scene/methods.h"
+#include "train/scene/methods.h"
 
 #include <map>
 #include <set>
 
-#include "linear_algebra.h"
-#include "scene/pooling.h"
-#include "sigmoid_fit.h"
+#include "features/gist/pooling.h"
 #include "subcat/model.h"
+#include "train/linear_algebra.h"
+#include "train/sigmoid_fit.h"
 
 namespace subcat::train {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/templates.h"
+#include "train/scene/templates.h"
 
 namespace subcat::train {
 

@@ -1,14 +1,14 @@
-#include "scene/scene_evaluation.h"
+#include "train/scene/scene_evaluation.h"
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <numeric>
 
-#include "data/image_file.h"
-#include "data/text.h"
-#include "precision_recall.h"
 #include "subcat/error.h"
+#include "train/data/image_file.h"
+#include "train/data/text.h"
+#include "train/precision_recall.h"
 
 namespace subcat::train {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <Eigen/Core>
 
-#include "progress.h"
-#include "scene/scene_set.h"
 #include "subcat/scene_classifier.h"
+#include "train/progress.h"
+#include "train/scene/scene_set.h"
 
 namespace subcat::train {
 

@@ -1,13 +1,13 @@
-#include "scene/scene_set.h"
+#include "train/scene/scene_set.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
-#include "data/image_file.h"
-#include "data/layouts.h"
-#include "data/text.h"
-#include "scene/group_table.h"
 #include "subcat/error.h"
+#include "train/data/image_file.h"
+#include "train/data/layouts.h"
+#include "train/data/text.h"
+#include "train/scene/group_table.h"
 
 namespace subcat::train {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "data/dataset.h"
+#include "train/data/dataset.h"
 
 namespace subcat::train {
 

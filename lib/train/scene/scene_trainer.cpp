@@ -1,14 +1,14 @@
-#include "scene/scene_trainer.h"
+#include "train/scene/scene_trainer.h"
 
 #include <fmt/core.h>
 
-#include "bounded_json.h"
-#include "data/text.h"
-#include "linear_algebra.h"
-#include "scene/embedding.h"
+#include "io/bounded_json.h"
 #include "subcat/detection.h"
 #include "subcat/filter.h"
 #include "subcat/model.h"
+#include "train/data/text.h"
+#include "train/linear_algebra.h"
+#include "train/scene/embedding.h"
 
 namespace subcat::train {
 namespace {

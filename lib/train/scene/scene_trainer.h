@@ -1,8 +1,8 @@
 #pragma once
 
-#include "scene/scene_set.h"
-#include "scene/selection.h"
 #include "subcat/scene_model.h"
+#include "train/scene/scene_set.h"
+#include "train/scene/selection.h"
 
 namespace subcat::train {
 

@@ -1,12 +1,12 @@
-#include "scene/selection.h"
+#include "train/scene/selection.h"
 
 #include <map>
 #include <numeric>
 
-#include "random.h"
-#include "scene/pooling.h"
-#include "scene/scene_evaluation.h"
-#include "statistics.h"
+#include "features/gist/pooling.h"
+#include "train/random.h"
+#include "train/scene/scene_evaluation.h"
+#include "train/statistics.h"
 
 namespace subcat::train {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "progress.h"
-#include "scene/methods.h"
+#include "train/progress.h"
+#include "train/scene/methods.h"
 
 namespace subcat::train {
 

@@ -1,7 +1,7 @@
 #include <dlib/optimization/optimization.h>
 #include <dlib/optimization/optimization_oca.h>
 
-#include "scene/templates.h"
+#include "train/scene/templates.h"
 
 namespace subcat::train {
 namespace {

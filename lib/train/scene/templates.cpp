@@ -1,12 +1,12 @@
-#include "scene/templates.h"
+#include "train/scene/templates.h"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
 
 #include <algorithm>
 
-#include "linear_algebra.h"
-#include "scene/pooling.h"
+#include "features/gist/pooling.h"
+#include "train/linear_algebra.h"
 
 namespace subcat::train {
 

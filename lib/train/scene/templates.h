@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "matrix.h"
+#include "kernels/matrix.h"
 
 namespace subcat::train {
 

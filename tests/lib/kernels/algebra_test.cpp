@@ -1,8 +1,8 @@
 #include <numeric>
 
 #include "every_target.h"
+#include "kernels/byte_vectors.h"
 #include "kernels/matrix_product.h"
-#include "train/kernels/byte_vectors.h"
 
 namespace subcat::test {
 namespace {

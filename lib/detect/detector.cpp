@@ -1,0 +1,152 @@
+#include "subcat/detector.h"
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "detect/change_finder.h"
+#include "detect/scanning.h"
+#include "subcat/error.h"
+
+namespace subcat {
+
+float default_min_height(int frame_height) { return std::max(40.F, static_cast<float>(frame_height) / 11); }
+
+struct Detector::State {
+  struct Found {
+    Candidate candidate;
+    Cell corner;
+  };
+  using Changes = std::optional<std::vector<Box>>;
+
+  std::shared_ptr<const Model> model;
+  ScanOptions options;
+  std::vector<int> mixtures;
+  std::vector<std::string> labels;
+  tbb::task_arena arena;
+  Pyramid own_pyramid;
+  ChangeFinder change_finder;
+  int64_t frames = 0;
+  std::vector<std::vector<Found>> found;  // By level. With `reuse`, it carries over between frames.
+
+  ScanPlan plan(const Mixture& mixture, const Pyramid& pyramid) const {
+    const auto max_height = static_cast<float>(options.max_height);
+    float min_height = default_min_height(pyramid.height()) * mixture.min_height_factor;
+    // A default that left no sizes below the user's maximum would silently find nothing.
+    if (max_height > 0) min_height = std::min(min_height, max_height / 2);
+    if (options.min_height > 0) min_height = static_cast<float>(options.min_height);
+    return {mixture, pyramid, min_height, max_height};
+  }
+
+  // A change matters to the windows whose object's middle it touches, unless it is far smaller than the
+  // object.
+  static std::vector<Box> areas_to_scan(const Mixture& mixture, int level, const Changes& changes) {
+    constexpr float kReach = 0.25F;  // From the centre, in sizes.
+    constexpr float kLeastShare = 0.125F;
+    if (!changes) return {kEverywhere};
+    float columns = 0;
+    float rows = 0;
+    for (const Subcategory& subcategory : mixture.subcategories) {
+      columns = std::max(columns, subcategory.object_columns);
+      rows = std::max(rows, subcategory.object_rows);
+    }
+    const Box object{0, 0, columns * cell_pixels(level), rows * cell_pixels(level)};
+    std::vector<Box> areas = *changes;
+    std::erase_if(areas, [&](const Box& area) { return area.area() < kLeastShare * object.area(); });
+    return grow_and_merge(std::move(areas), kReach * object.width, kReach * object.height);
+  }
+
+  void scan(int index, const ScanPlan& plan, const Pyramid& pyramid, int level, const Changes& changes,
+            std::vector<Found>& results) const {
+    const Mixture& mixture = model->mixtures[index];
+    std::vector<Placement> placements;
+    for (const Box& area : areas_to_scan(mixture, level, changes)) {
+      std::erase_if(results, [&](const Found& old) {
+        return old.candidate.mixture == index &&
+               corners_centred_in(mixture.subcategories[old.candidate.subcategory], level, area)
+                   .contains(old.corner);
+      });
+      plan.scan(level, area, placements);
+    }
+    for (const Placement& placement : placements) {
+      results.push_back(
+          {{index, placement.subcategory, placement.score, predict_box(mixture, pyramid, placement)},
+           placement.window.corner});
+    }
+  }
+};
+
+Detector::Detector(std::shared_ptr<const Model> model, const ScanOptions& options)
+    : state_(std::make_unique<State>()) {
+  if (options.max_height > 0 && options.min_height > options.max_height) {
+    throw Error(fmt::format("the minimum height, {}, is above the maximum, {}", options.min_height,
+                            options.max_height));
+  }
+  for (const std::string& label : options.labels.empty() ? model->labels() : options.labels) {
+    const int index = model->index_of(label);
+    if (std::count(state_->mixtures.begin(), state_->mixtures.end(), index) == 0) {
+      state_->mixtures.push_back(index);
+      state_->labels.push_back(label);
+    }
+  }
+  state_->model = std::move(model);
+  state_->options = options;
+  const int cores = tbb::this_task_arena::max_concurrency();
+  state_->arena.initialize(options.threads > 0 ? std::min(options.threads, cores) : cores);
+}
+
+Detector::~Detector() = default;
+Detector::Detector(Detector&&) noexcept = default;
+Detector& Detector::operator=(Detector&&) noexcept = default;
+
+const std::shared_ptr<const Model>& Detector::model() const { return state_->model; }
+const ScanOptions& Detector::options() const { return state_->options; }
+const std::vector<std::string>& Detector::labels() const { return state_->labels; }
+void Detector::forget() { state_->change_finder.forget(); }
+
+std::vector<Candidate> Detector::scan(const Pyramid& pyramid) {
+  State& state = *state_;
+  std::vector<ScanPlan> plans;
+  Range levels;
+  for (const int index : state.mixtures) {
+    levels = levels | plans.emplace_back(state.plan(state.model->mixtures[index], pyramid)).levels();
+  }
+  const State::Changes changes =
+      state.options.reuse ? state.change_finder.update(pyramid.luma()) : std::nullopt;
+  if (!changes) state.found.assign(levels.size(), {});
+  // One level is scanned whole on every second frame, which catches changes too faint to be noticed.
+  state.frames = changes ? state.frames + 1 : 0;
+  const int64_t refreshed = state.frames % 2 == 0 ? state.frames / 2 % std::max(levels.size(), 1) : -1;
+
+  // Threads take the largest level left, which balances them better than splitting the range would.
+  std::atomic<int> next = 0;
+  const auto work = [&](int /*worker*/) {
+    for (int i = next++; i < levels.size(); i = next++) {
+      for (size_t m = 0; m < plans.size(); ++m) {
+        state.scan(state.mixtures[m], plans[m], pyramid, levels.first + i,
+                   i == refreshed ? std::nullopt : changes, state.found[i]);
+      }
+    }
+  };
+  state.arena.execute([&] { tbb::parallel_for(0, state.arena.max_concurrency(), work); });
+
+  std::vector<Candidate> candidates;
+  for (const auto& level : state.found) {
+    for (const State::Found& found : level) candidates.push_back(found.candidate);
+  }
+  return candidates;
+}
+
+std::vector<Candidate> Detector::scan(const FrameView& frame) {
+  state_->own_pyramid.reset(frame);
+  return scan(state_->own_pyramid);
+}
+
+std::vector<Detection> Detector::detect(const FrameView& frame, const MergeOptions& options) {
+  return calibrate(*state_->model, scan(frame), options).accepted;
+}
+
+}  // namespace subcat

@@ -1,0 +1,10 @@
+sources = files(
+  'calibration.cpp',
+  'change_finder.cpp',
+  'detector.cpp',
+  'merging.cpp',
+  'model.cpp',
+  'scanning.cpp',
+  'scoring.cpp',
+  'window.cpp',
+)

@@ -1,0 +1,128 @@
+#include "gst/canvas.h"
+
+#include <algorithm>
+
+namespace subcat::gst {
+namespace {
+
+void set_color(cairo_t* cairo, Color color) {
+  cairo_set_source_rgb(cairo, color.red, color.green, color.blue);
+}
+
+}  // namespace
+
+Canvas::Canvas() : fonts_(pango_cairo_font_map_new()) {
+  PangoContext* context = pango_font_map_create_context(fonts_.get());
+  layout_.reset(pango_layout_new(context));
+  g_object_unref(context);
+  pango_layout_set_ellipsize(layout_.get(), PANGO_ELLIPSIZE_END);
+  pango_layout_set_single_paragraph_mode(layout_.get(), TRUE);
+}
+
+void Canvas::begin(int width, int height) {
+  composition_.reset();
+  if (width == width_ && height == height_) return;
+  width_ = width;
+  height_ = height;
+  pen_ = std::max(2.F, std::round(static_cast<float>(height) / 360));
+  PangoFontDescription* font = pango_font_description_from_string("Sans");
+  pango_font_description_set_absolute_size(font, std::max(11, height / 48) * PANGO_SCALE);
+  pango_layout_set_font_description(layout_.get(), font);
+  pango_font_description_free(font);
+  pango_layout_set_width(layout_.get(), width * PANGO_SCALE);
+}
+
+void Canvas::paint(const Box& area, const std::function<void(cairo_t*)>& draw) {
+  const Box visible = rounded(clipped(area, width_, height_));
+  const auto width = static_cast<int>(visible.width);
+  const auto height = static_cast<int>(visible.height);
+  if (width <= 0 || height <= 0) return;
+  const BufferPtr pixels(gst_buffer_new_allocate(nullptr, size_t{4} * width * height, nullptr));
+  gst_buffer_memset(pixels.get(), 0, 0, gst_buffer_get_size(pixels.get()));
+  gst_buffer_add_video_meta(pixels.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB,
+                            width, height);
+  GstMapInfo map;
+  if (!gst_buffer_map(pixels.get(), &map, GST_MAP_READWRITE)) return;
+  cairo_surface_t* surface =
+      cairo_image_surface_create_for_data(map.data, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
+  cairo_t* cairo = cairo_create(surface);
+  cairo_translate(cairo, -visible.x, -visible.y);
+  draw(cairo);
+  cairo_destroy(cairo);
+  cairo_surface_destroy(surface);
+  gst_buffer_unmap(pixels.get(), &map);
+
+  GstVideoOverlayRectangle* rectangle = gst_video_overlay_rectangle_new_raw(
+      pixels.get(), static_cast<int>(visible.x), static_cast<int>(visible.y), width, height,
+      GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA);
+  if (composition_) {
+    gst_video_overlay_composition_add_rectangle(composition_.get(), rectangle);
+  } else {
+    composition_.reset(gst_video_overlay_composition_new(rectangle));
+  }
+  gst_video_overlay_rectangle_unref(rectangle);
+}
+
+void Canvas::blend_into(GstVideoFrame* frame) const {
+  if (composition_) gst_video_overlay_composition_blend(composition_.get(), frame);
+}
+
+// Blending costs by the row, so one rectangle is cheaper than four edges.
+void Canvas::outline(const Box& box, Color color) {
+  paint(box, [&](cairo_t* cairo) {
+    set_color(cairo, color);
+    cairo_set_line_width(cairo, 2 * pen_);
+    cairo_rectangle(cairo, box.x, box.y, box.width, box.height);
+    cairo_stroke(cairo);
+  });
+}
+
+void Canvas::path(const std::vector<Point>& points, bool closed, Color color) {
+  const auto [left, right] =
+      std::minmax_element(points.begin(), points.end(), [](Point a, Point b) { return a.x < b.x; });
+  const auto [top, bottom] =
+      std::minmax_element(points.begin(), points.end(), [](Point a, Point b) { return a.y < b.y; });
+  paint({left->x - pen_, top->y - pen_, right->x - left->x + 2 * pen_, bottom->y - top->y + 2 * pen_},
+        [&](cairo_t* cairo) {
+          set_color(cairo, color);
+          cairo_set_line_width(cairo, pen_);
+          for (const Point point : points) cairo_line_to(cairo, point.x, point.y);
+          if (closed) cairo_close_path(cairo);
+          cairo_stroke(cairo);
+        });
+}
+
+void Canvas::caption(const std::string& text, Point corner, Color color) {
+  constexpr size_t kLongestText = 400;
+  g_autofree char* valid =
+      g_utf8_make_valid(text.c_str(), static_cast<gssize>(std::min(text.size(), kLongestText)));
+  pango_layout_set_text(layout_.get(), valid, -1);
+  int text_width = 0;
+  int text_height = 0;
+  pango_layout_get_pixel_size(layout_.get(), &text_width, &text_height);
+  Box plate{0, 0, static_cast<float>(text_width) + 2 * pen_, static_cast<float>(text_height)};
+  plate.x = std::max(std::min(corner.x, static_cast<float>(width_) - plate.width), 0.F);
+  plate.y = std::max(std::min(corner.y, static_cast<float>(height_)) - plate.height, 0.F);
+  paint(plate, [&](cairo_t* cairo) {
+    set_color(cairo, color);
+    cairo_paint(cairo);
+    set_color(cairo, {});
+    cairo_move_to(cairo, plate.x + pen_, plate.y);
+    pango_cairo_show_layout(cairo, layout_.get());
+  });
+}
+
+void Canvas::image(const ImageView& grey) {
+  paint({0, 0, static_cast<float>(width_), static_cast<float>(height_)}, [&](cairo_t* cairo) {
+    cairo_surface_t* surface = cairo_get_target(cairo);
+    auto* pixels = reinterpret_cast<uint32_t*>(cairo_image_surface_get_data(surface));
+    for (int y = 0; y < height_; ++y) {
+      for (int x = 0; x < width_; ++x) {
+        *pixels++ = 0xFF000000U | (x < grey.width && y < grey.height ? grey.row(y)[x] * 0x010101U : 0);
+      }
+    }
+    cairo_surface_mark_dirty(surface);
+  });
+}
+
+}  // namespace subcat::gst

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <pango/pangocairo.h>
+
+#include <functional>
+#include <string>
+
+#include "gst/video_frame.h"
+#include "subcat/counter.h"
+
+namespace subcat::gst {
+
+struct Color {
+  double red = 0;
+  double green = 0;
+  double blue = 0;
+};
+
+/// Collects small Cairo drawings as an overlay composition, and blends them into a frame of any format.
+class Canvas {
+ public:
+  Canvas();
+
+  /// Starts an empty drawing. Lines and text are sized to suit the frame.
+  void begin(int width, int height);
+  bool empty() const { return !composition_; }
+  void blend_into(GstVideoFrame* frame) const;
+
+  void outline(const Box& box, Color color);
+  void path(const std::vector<Point>& points, bool closed, Color color);
+  /// Plain text on a plate with its bottom left at `corner`, moved into the frame if need be.
+  void caption(const std::string& text, Point corner, Color color);
+  void image(const ImageView& grey);
+
+ private:
+  void paint(const Box& area, const std::function<void(cairo_t*)>& draw);
+
+  int width_ = 0;
+  int height_ = 0;
+  float pen_ = 1;
+  std::unique_ptr<PangoFontMap, Unref> fonts_;  // Its own: the default one is tied to a thread.
+  std::unique_ptr<PangoLayout, Unref> layout_;
+  std::unique_ptr<GstVideoOverlayComposition, Unref> composition_;
+};
+
+}  // namespace subcat::gst

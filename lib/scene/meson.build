@@ -1,0 +1,5 @@
+sources = files(
+  'classifier.cpp',
+  'descriptor.cpp',
+  'smoother.cpp',
+)

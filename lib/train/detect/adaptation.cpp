@@ -1,0 +1,166 @@
+#include "train/detect/adaptation.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "subcat/error.h"
+#include "train/detect/calibration_fit.h"
+#include "train/detect/mining.h"
+#include "train/detect/picture_pass.h"
+#include "train/detect/training_record.h"
+#include "train/linear_algebra.h"
+
+namespace subcat::train {
+namespace {
+
+// False alarms are pushed down to here, a little above where training left most of its own negatives.
+constexpr float kRejectedScore = -0.85F;
+
+struct FalseAlarm {
+  int subcategory = 0;
+  float excess = 0;  // Over kRejectedScore.
+  std::vector<uint8_t> cells;
+};
+
+Corpus corpus_for(const Model& model, const Dataset& dataset) {
+  float smallest = 1;
+  for (const Mixture& mixture : model.mixtures) smallest = std::min(smallest, mixture.min_height_factor);
+  return {dataset, smallest, 0, 0};
+}
+
+// Calls `keep(label index, result)` with what `find(mixture, picture index, pyramid)` gives for each of
+// `labels`.
+template <typename Find, typename Keep>
+void scan_all(const Model& model, const std::vector<int>& labels, const Corpus& corpus,
+              const ProgressCallback& callback, const Find& find, const Keep& keep) {
+  std::vector<int> pictures(corpus.size());
+  std::iota(pictures.begin(), pictures.end(), 0);
+  Progress progress(corpus.size(), callback);
+  progress.begin("scanning");
+  const auto look = [&](int picture, const Pyramid& pyramid) {
+    std::vector<std::invoke_result_t<Find, const Mixture&, int, const Pyramid&>> found;
+    found.reserve(labels.size());
+    for (const int label : labels) found.push_back(find(model.mixtures[label], picture, pyramid));
+    return found;
+  };
+  pass_over(corpus, pictures, progress, look, [&](int /*picture*/, auto found) {
+    for (size_t i = 0; i < labels.size(); ++i) keep(labels[i], std::move(found[i]));
+  });
+}
+
+std::vector<FalseAlarm> find_false_alarms(const Mixture& mixture, const Picture& picture,
+                                          const Pyramid& pyramid, float min_height) {
+  const LabelBoxes truth(picture, mixture.label);
+  std::vector<FalseAlarm> alarms;
+  for (const Placement& placement : scan_picture(mixture, pyramid, min_height)) {
+    const Filter& root = mixture.subcategories[placement.subcategory].root;
+    if (placement.score <= kRejectedScore || !truth.is_negative(predict_box(mixture, pyramid, placement)))
+      continue;
+    FalseAlarm& alarm =
+        alarms.emplace_back(FalseAlarm{placement.subcategory, placement.score - kRejectedScore});
+    const auto [x, y] = placement.window.corner;
+    for (int row = 0; row < root.rows; ++row) {
+      const uint8_t* cells =
+          root_features(mixture.subcategories[placement.subcategory], pyramid, placement.window)
+              .at({x, y + row});
+      alarm.cells.insert(alarm.cells.end(), cells, cells + static_cast<ptrdiff_t>(root.columns) * kChannels);
+    }
+  }
+  return alarms;
+}
+
+void keep_worst(std::vector<FalseAlarm>& alarms, size_t count) {
+  std::stable_sort(alarms.begin(), alarms.end(),
+                   [](const auto& a, const auto& b) { return a.excess > b.excess; });
+  alarms.resize(std::min(alarms.size(), count));
+}
+
+// The smallest change to the root that brings the alarms down, by least squares on those still too high.
+// Measuring features from the prototype is what keeps the prototype's score.
+void reject(Subcategory& subcategory, const std::vector<FalseAlarm>& alarms) {
+  constexpr int kRounds = 4;
+  constexpr float kStiffness = 60;
+  const std::vector<float> prototype = subcategory.prototype.dequantize();
+  const Eigen::Map<const Eigen::VectorXf> centre(prototype.data(), std::ssize(prototype));
+  Eigen::MatrixXf points(centre.size(), alarms.size());
+  Eigen::VectorXf wanted(alarms.size());
+  for (Eigen::Index i = 0; i < points.cols(); ++i) {
+    points.col(i) =
+        Eigen::Map<const Eigen::Vector<uint8_t, -1>>(alarms[i].cells.data(), centre.size()).cast<float>() /
+            kFeatureScale -
+        centre;
+    wanted[i] = -alarms[i].excess;
+  }
+  Eigen::VectorXf change = Eigen::VectorXf::Zero(centre.size());
+  for (int round = 0; round < kRounds; ++round) {
+    change = ridge_regression(points, wanted.cwiseMin(points.transpose() * change), kStiffness);
+  }
+  std::vector<float> weights = subcategory.root.dequantize();
+  Eigen::Map<Eigen::VectorXf>(weights.data(), change.size()) += change;
+  subcategory.root = Filter::quantize(subcategory.root.columns, subcategory.root.rows, weights);
+  subcategory.bias -= change.dot(centre);
+}
+
+}  // namespace
+
+Model recalibrate(Model model, const Dataset& dataset, const ProgressCallback& callback) {
+  const auto counts = dataset.label_counts();
+  std::vector<int> labels;
+  for (const Mixture& mixture : model.mixtures) {
+    if (counts.contains(mixture.label)) labels.push_back(model.index_of(mixture.label));
+  }
+  if (labels.empty())
+    throw Error(fmt::format("the data set has no boxes labelled {}", fmt::join(model.labels(), " or ")));
+  const Corpus corpus = corpus_for(model, dataset);
+  std::map<int, std::vector<Findings>> findings;
+  scan_all(
+      model, labels, corpus, callback,
+      [&](const Mixture& mixture, int picture, const Pyramid& pyramid) {
+        return find_candidates(mixture, corpus.picture(picture), pyramid, corpus.min_height(picture));
+      },
+      [&](int label, Findings found) { findings[label].push_back(std::move(found)); });
+  for (const int label : labels) {
+    fit_sigmoids(model.mixtures[label], findings[label], true);
+    record_held_out(model.mixtures[label], fit_confidence(model.mixtures[label], findings[label]));
+  }
+  return model;
+}
+
+Model adapt(Model model, const Dataset& backgrounds, const std::vector<std::string>& labels,
+            size_t memory_bytes, const ProgressCallback& callback) {
+  std::vector<int> chosen;
+  size_t weights = 0;
+  for (const std::string& label : labels.empty() ? model.labels() : labels) {
+    if (std::count(chosen.begin(), chosen.end(), model.index_of(label)) > 0) continue;
+    chosen.push_back(model.index_of(label));
+    for (const Subcategory& subcategory : model.mixtures[chosen.back()].subcategories) {
+      if (subcategory.prototype.empty())
+        throw Error(fmt::format("\"{}\" has no prototypes, so it cannot be adapted", label));
+      weights += subcategory.root.weights.size();
+    }
+  }
+  const size_t each = std::clamp<size_t>(memory_bytes / 4 / weights, 50, 4000);
+  const Corpus corpus = corpus_for(model, backgrounds);
+  std::map<std::pair<int, int>, std::vector<FalseAlarm>> alarms;  // By label and subcategory.
+  scan_all(
+      model, chosen, corpus, callback,
+      [&](const Mixture& mixture, int picture, const Pyramid& pyramid) {
+        return find_false_alarms(mixture, corpus.picture(picture), pyramid, corpus.min_height(picture));
+      },
+      [&](int label, std::vector<FalseAlarm> found) {
+        for (FalseAlarm& alarm : found) {
+          std::vector<FalseAlarm>& kept = alarms[{label, alarm.subcategory}];
+          kept.push_back(std::move(alarm));
+          if (kept.size() >= 2 * each) keep_worst(kept, each);
+        }
+      });
+  for (auto& [owner, found] : alarms) {
+    keep_worst(found, each);
+    reject(model.mixtures[owner.first].subcategories[owner.second], found);
+  }
+  for (const int label : chosen) record_adaptation(model.mixtures[label], corpus.size());
+  return model;
+}
+
+}  // namespace subcat::train

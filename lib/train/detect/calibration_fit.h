@@ -1,0 +1,42 @@
+#pragma once
+
+#include "detect/scoring.h"
+#include "train/data/dataset.h"
+#include "train/detect/sketching.h"
+#include "train/precision_recall.h"
+
+namespace subcat::train {
+
+/// What a mixture found in a picture that it did not learn from.
+struct Findings {
+  /// By how much a candidate passed a stage of the cascade, in units of the gate's score.
+  struct Margins {
+    float gate = 0;
+    float sketch = 0;
+  };
+
+  const Picture* picture = nullptr;
+  std::vector<Candidate> candidates;
+  std::vector<Margins> margins;  ///< One for each candidate.
+};
+
+/// With `sketched`, a copy of the mixture that has sketches, their margins are measured too.
+Findings find_candidates(const Mixture& mixture, const Picture& picture, const Pyramid& pyramid,
+                         float min_height, const SketchedMixture* sketched = nullptr);
+
+/// The least margins that cost next to no accuracy. Drops the findings that fail them. Needs fitted sigmoids.
+Findings::Margins choose_margins(const Mixture& mixture, std::vector<Findings>& findings);
+
+/// Equations 5 to 7. Mirror images share a sigmoid, and each is drawn toward one that all share.
+/// Without `per_subcategory`, all get the shared one.
+void fit_sigmoids(Mixture& mixture, const std::vector<Findings>& findings, bool per_subcategory);
+
+struct HeldOutResult {
+  double average_precision = 0;  ///< In percent.
+  CurvePoint operating_point;
+};
+
+/// Fits the map from evidence to confidence, and sets the threshold where precision and recall balance best.
+HeldOutResult fit_confidence(Mixture& mixture, const std::vector<Findings>& findings);
+
+}  // namespace subcat::train

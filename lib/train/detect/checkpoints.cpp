@@ -1,0 +1,74 @@
+#include "train/detect/checkpoints.h"
+
+#include <fmt/core.h>
+#include <glib.h>
+
+#include "subcat/error.h"
+
+namespace subcat::train {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kExtension = ".checkpoint";
+
+std::string digest(const std::string& text) {
+  g_autofree char* hex = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text.c_str(), std::ssize(text));
+  return hex;
+}
+
+}  // namespace
+
+Checkpoints::Checkpoints(fs::path folder, std::string fingerprint)
+    : folder_(std::move(folder)), fingerprint_(std::move(fingerprint)) {}
+
+fs::path Checkpoints::file(const std::string& label, const std::string& step) const {
+  return folder_ / (digest(fmt::format("{}\n{}\n{}", fingerprint_, label, step)) + kExtension);
+}
+
+std::optional<FoldedMixture> Checkpoints::load(const std::string& label, const std::string& step) const {
+  if (folder_.empty()) return std::nullopt;
+  try {
+    std::vector<Mixture> mixtures = load_model(file(label, step))->mixtures;
+    for (Mixture& mixture : mixtures) mixture.label = label;
+    return FoldedMixture{mixtures.front(), {mixtures.begin() + 1, mixtures.end()}};
+  } catch (const Error&) {
+    return std::nullopt;  // Missing or damaged: the step is simply done again.
+  }
+}
+
+void Checkpoints::save(const FoldedMixture& result, const std::string& step) const {
+  if (folder_.empty()) return;
+  Model model{{result.whole}};
+  model.mixtures.insert(model.mixtures.end(), result.folds.begin(), result.folds.end());
+  for (size_t i = 0; i < model.mixtures.size(); ++i) model.mixtures[i].label = std::to_string(i);
+  fs::create_directories(folder_);
+  save_model(model, file(result.whole.label, step));
+}
+
+void Checkpoints::remove(const fs::path& folder) {
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    // A kill in mid-write leaves a file with a further suffix.
+    if (entry.path().filename().string().find(kExtension) != std::string::npos) fs::remove(entry, ignored);
+  }
+  if (fs::is_directory(folder, ignored)) fs::remove(folder, ignored);
+}
+
+std::string fingerprint(const Dataset& dataset) {
+  std::string text;
+  for (const Picture& picture : dataset.pictures) {
+    text += fmt::format(
+        "{} {} {} {}\n", picture.path.filename().string(), fs::file_size(picture.path),
+        picture.origin.file.empty() ? 0 : fs::last_write_time(picture.path).time_since_epoch().count(),
+        static_cast<int>(picture.use));
+    for (const Object& object : picture.objects) {
+      const Box& box = object.box;
+      text += fmt::format("{} {} {} {} {} {}\n", object.label, box.x, box.y, box.width, box.height,
+                          object.counts());
+    }
+  }
+  return digest(text);
+}
+
+}  // namespace subcat::train

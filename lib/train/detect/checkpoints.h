@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "train/detect/latent_svm.h"
+
+namespace subcat::train {
+
+/// The results of finished steps, so that an interrupted run can go on. Each step starts from nothing but the
+/// result of the one before, so a resumed run gives the same model.
+class Checkpoints {
+ public:
+  /// An empty `folder` keeps nothing. Only results with the same `fingerprint` of data and options are found.
+  Checkpoints(std::filesystem::path folder, std::string fingerprint);
+
+  std::optional<FoldedMixture> load(const std::string& label, const std::string& step) const;
+  void save(const FoldedMixture& result, const std::string& step) const;
+
+  /// Deletes the checkpoints in `folder`, and the folder if that empties it.
+  static void remove(const std::filesystem::path& folder);
+
+ private:
+  std::filesystem::path file(const std::string& label, const std::string& step) const;
+
+  std::filesystem::path folder_;
+  std::string fingerprint_;
+};
+
+/// A digest of the pictures' names, sizes and times, and of all boxes.
+std::string fingerprint(const Dataset& dataset);
+
+}  // namespace subcat::train

@@ -1,0 +1,80 @@
+#include "train/detect/corpus.h"
+
+#include "subcat/detector.h"
+#include "train/data/image_file.h"
+#include "train/detect/label_boxes.h"
+#include "train/random.h"
+#include "train/statistics.h"
+
+namespace subcat::train {
+
+float min_height_factor(const Dataset& dataset, const std::string& label) {
+  std::vector<float> shares;
+  for (const Picture& picture : dataset.pictures) {
+    const LabelBoxes truth(picture, label);
+    for (const int i : truth.wanted()) {
+      shares.push_back(picture.objects[i].box.height / default_min_height(picture.height));
+    }
+  }
+  // New objects can be a little smaller than the smallest seen.
+  return shares.empty() ? 1 : std::clamp(0.9F * quantile(shares, 0.05), 0.01F, 1.F);
+}
+
+Image reduce(const ImageView& image, double scale) {
+  if (scale >= 1) return Image(image);
+  // The fraction first, then whole octaves.
+  const int octaves = static_cast<int>(std::ceil(-std::log2(scale))) - 1;
+  Image result;
+  resample(image, std::ldexp(scale, octaves), result);
+  for (int i = 0; i < octaves; ++i) {
+    Image half;
+    resample(result.view(), 0.5, half);
+    result = std::move(half);
+  }
+  return result;
+}
+
+Box scaled(const Box& box, float factor) {
+  return {box.x * factor, box.y * factor, box.width * factor, box.height * factor};
+}
+
+Corpus::Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t cache_bytes)
+    : cache_(dataset.pictures.size()), cache_room_(cache_bytes) {
+  constexpr float kEnoughPixels = 64;  // For the height of the smallest object.
+  for (const Picture& picture : dataset.pictures) {
+    Entry& entry = entries_.emplace_back(Entry{picture, 0, 0, default_min_height(picture.height)});
+    while (entry.min_height * min_height_factor >= 2 * kEnoughPixels) {
+      ++entry.halvings;
+      entry.min_height /= 2;
+      entry.picture.width = (entry.picture.width + 1) / 2;
+      entry.picture.height = (entry.picture.height + 1) / 2;
+      for (Object& object : entry.picture.objects) object.box = scaled(object.box, 0.5F);
+    }
+  }
+  Random random{seed};
+  std::shuffle(entries_.begin(), entries_.end(), random);
+  // Pictures with objects are dealt out apart from the rest, so that a few of them still reach every fold.
+  std::array<int, 2> dealt{};
+  for (int i = 0; i < size(); ++i) {
+    const Picture& picture = entries_[i].picture;
+    entries_[i].fold =
+        dealt.at(picture.objects.empty() || picture.use == Use::kBackground ? 0 : 1)++ % kFolds;
+    if (picture.use != Use::kBoxes) backgrounds_.push_back(i);
+  }
+}
+
+std::shared_ptr<const Image> Corpus::image(int index) const {
+  if (const std::lock_guard lock(mutex_); cache_[index]) return cache_[index];
+  const Entry& entry = entries_[index];
+  Image decoded = load_image(entry.picture.path, entry.picture.upright);
+  if (entry.halvings > 0) decoded = reduce(decoded.view(), std::ldexp(1.0, -entry.halvings));
+  auto image = std::make_shared<const Image>(std::move(decoded));
+  const size_t bytes = static_cast<size_t>(image->width()) * image->height();
+  if (const std::lock_guard lock(mutex_); bytes <= cache_room_ && !cache_[index]) {
+    cache_room_ -= bytes;
+    cache_[index] = image;
+  }
+  return image;
+}
+
+}  // namespace subcat::train

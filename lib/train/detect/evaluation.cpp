@@ -1,0 +1,99 @@
+#include "train/detect/evaluation.h"
+
+#include <fmt/format.h>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include <set>
+
+#include "subcat/error.h"
+#include "train/data/image_file.h"
+#include "train/data/text.h"
+#include "train/detect/label_boxes.h"
+
+namespace subcat::train {
+namespace {
+
+void add_picture(LabelEvaluation& result, int index, const Picture& picture,
+                 std::vector<Detection> detections) {
+  std::erase_if(detections, [&](const Detection& detection) { return detection.label != result.label; });
+  std::vector<Box> boxes;
+  boxes.reserve(detections.size());
+  for (const Detection& detection : detections) boxes.push_back(detection.box);
+  const LabelBoxes truth(picture, result.label);
+  const std::vector<Judgement> judgements = truth.judge(boxes);
+  std::set<int> found;
+  for (size_t i = 0; i < detections.size(); ++i) {
+    if (judgements[i].verdict == Verdict::kIgnored) continue;
+    result.detections.push_back({index, detections[i], judgements[i].verdict == Verdict::kRight});
+    if (detections[i].confidence >= result.threshold) found.insert(judgements[i].object);
+  }
+  for (const int object : truth.wanted()) {
+    ++result.objects;
+    if (!found.contains(object)) result.misses.push_back({index, picture.objects[object].box});
+  }
+}
+
+}  // namespace
+
+std::vector<Outcome> LabelEvaluation::outcomes() const {
+  std::vector<Outcome> all;
+  all.reserve(detections.size());
+  for (const JudgedDetection& judged : detections) all.push_back({judged.detection.confidence, judged.right});
+  return all;
+}
+
+void match_labels(const Model& model, Dataset& dataset) {
+  std::map<std::string, std::string> spelling;
+  for (const std::string& label : model.labels()) spelling[folded(label)] = label;
+  const auto counts = dataset.label_counts();
+  if (model.mixtures.size() == 1 && counts.size() == 1 && counts.contains(kUnnamedLabel)) {
+    spelling[kUnnamedLabel] = model.mixtures[0].label;
+  }
+  for (Picture& picture : dataset.pictures) {
+    for (Object& object : picture.objects) {
+      if (const auto known = spelling.find(folded(object.label)); known != spelling.end())
+        object.label = known->second;
+    }
+  }
+}
+
+std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model, const Dataset& dataset,
+                                      ScanOptions options, const ProgressCallback& callback) {
+  const std::vector<std::string> asked = options.labels.empty() ? model->labels() : options.labels;
+  const auto counts = dataset.label_counts();
+  std::vector<LabelEvaluation> results;
+  options.labels.clear();
+  for (const std::string& label : asked) {
+    const float threshold = model->mixtures[model->index_of(label)].threshold;
+    if (!counts.contains(label) || std::count(options.labels.begin(), options.labels.end(), label) > 0)
+      continue;
+    results.push_back({label, threshold});
+    options.labels.push_back(label);
+  }
+  if (results.empty())
+    throw Error(fmt::format("the data set has no boxes labelled {}", fmt::join(asked, " or ")));
+
+  options.threads = 1;  // Whole pictures share out better than levels.
+  tbb::enumerable_thread_specific<Detector> detectors([&] { return Detector(model, options); });
+  Progress progress(static_cast<double>(dataset.pictures.size()), callback);
+  progress.begin("detecting");
+  std::vector<std::vector<Detection>> detections(dataset.pictures.size());
+  tbb::parallel_for(size_t{0}, dataset.pictures.size(), [&](size_t i) {
+    const Image image = load_image(dataset.pictures[i].path, dataset.pictures[i].upright);
+    detections[i] = detectors.local().detect({image.view()}, {.threshold = 0, .max_detections = 0});
+    progress.advance(1);
+  });
+  for (LabelEvaluation& result : results) {
+    for (int i = 0; i < std::ssize(detections); ++i)
+      add_picture(result, i, dataset.pictures[i], detections[i]);
+    std::stable_sort(result.detections.begin(), result.detections.end(), [](const auto& a, const auto& b) {
+      return a.detection.confidence > b.detection.confidence;
+    });
+    std::stable_sort(result.misses.begin(), result.misses.end(),
+                     [](const auto& a, const auto& b) { return a.box.area() > b.box.area(); });
+  }
+  return results;
+}
+
+}  // namespace subcat::train

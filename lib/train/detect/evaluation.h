@@ -1,0 +1,41 @@
+#pragma once
+
+#include "subcat/detector.h"
+#include "train/data/dataset.h"
+#include "train/precision_recall.h"
+#include "train/progress.h"
+
+namespace subcat::train {
+
+struct JudgedDetection {
+  int picture = 0;
+  Detection detection;
+  bool right = false;
+};
+
+struct MissedObject {
+  int picture = 0;
+  Box box;
+};
+
+struct LabelEvaluation {
+  std::string label;
+  float threshold = 0;
+  int objects = 0;
+  std::vector<JudgedDetection> detections;  ///< Most confident first, without the ignored ones.
+  std::vector<MissedObject> misses;         ///< Not found at the threshold; largest first.
+
+  std::vector<Outcome> outcomes() const;
+  std::vector<CurvePoint> curve() const { return precision_recall(outcomes(), objects); }
+};
+
+/// Gives the data set's labels the model's spelling. If each has just one label and the data set's format
+/// left it unnamed, they are taken to be the same.
+void match_labels(const Model& model, Dataset& dataset);
+
+/// Runs the detector with no threshold. Labels of which the data set has no objects are left out; throws
+/// Error if that leaves none.
+std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model, const Dataset& dataset,
+                                      ScanOptions options, const ProgressCallback& callback = {});
+
+}  // namespace subcat::train

@@ -1,0 +1,54 @@
+#include "train/detect/training_record.h"
+
+#include "io/bounded_json.h"
+
+namespace subcat::train {
+namespace {
+
+using nlohmann::json;
+
+double to_hundredths(double value) { return std::round(100 * value) / 100; }
+
+}  // namespace
+
+void record_training(Mixture& mixture, const TrainingOptions& options, int pictures, int boxes) {
+  mixture.training = json{
+      {"pictures", pictures},
+      {"boxes", boxes},
+      {"init", options.initialization == Initialization::kAppearance ? "appearance" : "aspect"},
+      {"calibration", options.calibrate},
+      {"cells", options.cells},
+      {"cost", std::round(1e6 * options.cost) / 1e6},
+      {"seed",
+       options.seed}}.dump();
+}
+
+void record_held_out(Mixture& mixture, const HeldOutResult& result) {
+  json record = parse_json(mixture.training);
+  record["held_out_ap"] = to_hundredths(result.average_precision);
+  record["held_out_precision"] = to_hundredths(100 * result.operating_point.precision);
+  record["held_out_recall"] = to_hundredths(100 * result.operating_point.recall);
+  mixture.training = record.dump();
+}
+
+void record_adaptation(Mixture& mixture, int pictures) {
+  json record = parse_json(mixture.training);
+  for (const char* key : {"held_out_ap", "held_out_precision", "held_out_recall"}) record.erase(key);
+  record["adapted_on_pictures"] = record.value("adapted_on_pictures", 0) + pictures;
+  mixture.training = record.dump();
+}
+
+std::optional<HeldOutResult> recorded_held_out(const Mixture& mixture) {
+  const json record = parse_json(mixture.training);
+  if (!record.contains("held_out_ap")) return std::nullopt;
+  return HeldOutResult{record["held_out_ap"],
+                       {mixture.threshold, record.value("held_out_precision", 0.0) / 100,
+                        record.value("held_out_recall", 0.0) / 100}};
+}
+
+bool finds_nothing(const Mixture& mixture) {
+  const auto held_out = recorded_held_out(mixture);
+  return held_out && held_out->average_precision < 3 + 150 / parse_json(mixture.training).value("boxes", 1.0);
+}
+
+}  // namespace subcat::train

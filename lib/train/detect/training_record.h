@@ -1,0 +1,20 @@
+// A mixture's `training` member.
+#pragma once
+
+#include <optional>
+
+#include "train/detect/trainer.h"
+
+namespace subcat::train {
+
+void record_training(Mixture& mixture, const TrainingOptions& options, int pictures, int boxes);
+void record_held_out(Mixture& mixture, const HeldOutResult& result);
+/// Counts one more adaptation, after which the held-out figures no longer describe the mixture.
+void record_adaptation(Mixture& mixture, int pictures);
+
+std::optional<HeldOutResult> recorded_held_out(const Mixture& mixture);
+
+/// Whether its held-out AP is no more than a lucky box or two would give.
+bool finds_nothing(const Mixture& mixture);
+
+}  // namespace subcat::train

@@ -1,0 +1,174 @@
+#include "meta/publishing.h"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <utility>
+
+#include "meta/analytics.h"
+#include "meta/geometry.h"
+
+namespace subcat::gst {
+namespace {
+
+constexpr const char* kPublicMeta = "SubcatMeta";
+
+GstStructure* describe(const Detection& object) {
+  const auto pixels = [](float value) { return static_cast<int>(value); };
+  GstStructure* fields =
+      gst_structure_new("object", "label", G_TYPE_STRING, object.label.c_str(), "confidence", G_TYPE_DOUBLE,
+                        double{object.confidence}, "score", G_TYPE_DOUBLE, double{object.score},
+                        "subcategory", G_TYPE_INT, object.subcategory, "x", G_TYPE_INT, pixels(object.box.x),
+                        "y", G_TYPE_INT, pixels(object.box.y), "width", G_TYPE_INT, pixels(object.box.width),
+                        "height", G_TYPE_INT, pixels(object.box.height), nullptr);
+  if (object.track != 0) {
+    gst_structure_set(fields, "track", G_TYPE_INT64, object.track, "predicted", G_TYPE_BOOLEAN,
+                      gboolean{object.predicted}, nullptr);
+  }
+  return fields;
+}
+
+GstStructure* describe(const SceneScore& score) {
+  return gst_structure_new("scene", "label", G_TYPE_STRING, score.label.c_str(), "confidence", G_TYPE_DOUBLE,
+                           double{score.confidence}, "subcategory", G_TYPE_INT, score.subcategory,
+                           "subcategory-name", G_TYPE_STRING, score.subcategory_name.c_str(), nullptr);
+}
+
+GstStructure* describe(const LineCount& line) {
+  return gst_structure_new("line", "name", G_TYPE_STRING, line.shape.name.c_str(), "forward", G_TYPE_INT64,
+                           line.forward, "backward", G_TYPE_INT64, line.backward, nullptr);
+}
+
+GstStructure* describe(const ZoneCount& zone) {
+  return gst_structure_new("zone", "name", G_TYPE_STRING, zone.shape.name.c_str(), "occupancy", G_TYPE_INT,
+                           zone.occupancy, nullptr);
+}
+
+GValue boxed(GstStructure* fields) {
+  GValue value = G_VALUE_INIT;
+  g_value_take_boxed(g_value_init(&value, GST_TYPE_STRUCTURE), fields);
+  return value;
+}
+
+template <typename T>
+void set_array(GstStructure* fields, const char* name, const std::vector<T>& items) {
+  GValue array = G_VALUE_INIT;
+  gst_value_array_init(&array, items.size());
+  for (const T& item : items) {
+    GValue value = boxed(describe(item));
+    gst_value_array_append_and_take_value(&array, &value);
+  }
+  gst_structure_take_value(fields, name, &array);
+}
+
+// All but the objects, which the meta keys by ROI id and the messages list.
+void set_frame_fields(GstStructure* fields, const Record& record) {
+  gst_structure_set(fields, "analyzed", G_TYPE_BOOLEAN, gboolean{record.analyzed}, "json", G_TYPE_STRING,
+                    to_json(record).c_str(), nullptr);
+  if (record.analyzed_pts) {
+    gst_structure_set(fields, "analyzed-pts", G_TYPE_UINT64,
+                      static_cast<guint64>(std::llround(*record.analyzed_pts * GST_SECOND)), nullptr);
+  }
+  if (record.scene) {
+    gst_structure_set(fields, "scene-label", G_TYPE_STRING, record.scene->label.c_str(), nullptr);
+    set_array(fields, "scene", record.scene->scores);
+  }
+  if (record.counts) {
+    set_array(fields, "lines", record.counts->lines);
+    set_array(fields, "zones", record.counts->zones);
+  }
+}
+
+std::set<int> roi_ids(GstBuffer* buffer) {
+  std::set<int> ids;
+  gpointer state = nullptr;
+  while (GstMeta* meta =
+             gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
+    ids.insert(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta)->id);
+  }
+  return ids;
+}
+
+void add_roi(const Frame& frame, const Detection& object, const Box& box, int id) {
+  const auto pixels = [](float value) { return static_cast<guint>(value); };
+  GstVideoRegionOfInterestMeta* roi =
+      gst_buffer_add_video_region_of_interest_meta(frame.buffer, object.label.c_str(), pixels(box.x),
+                                                   pixels(box.y), pixels(box.width), pixels(box.height));
+  roi->id = id;
+  roi->parent_id = -1;
+  const double width = frame.info.width;
+  const double height = frame.info.height;
+  // As DL Streamer writes it.
+  gst_video_region_of_interest_meta_add_param(
+      roi, gst_structure_new("detection", "confidence", G_TYPE_DOUBLE, double{object.confidence}, "label",
+                             G_TYPE_STRING, object.label.c_str(), "label_id", G_TYPE_INT, object.label_id,
+                             "x_min", G_TYPE_DOUBLE, box.x / width, "x_max", G_TYPE_DOUBLE,
+                             box.right() / width, "y_min", G_TYPE_DOUBLE, box.y / height, "y_max",
+                             G_TYPE_DOUBLE, box.bottom() / height, nullptr));
+}
+
+}  // namespace
+
+void register_public_meta() {
+  std::array<const char*, 1> no_tags = {nullptr};
+  gst_meta_register_custom(kPublicMeta, no_tags.data(), nullptr, nullptr, nullptr);
+}
+
+void publish_objects(const Frame& frame, Analysis& analysis, const std::vector<Detection>& objects) {
+  const auto mapping = find_mapping(frame, analysis.source);
+  if (!mapping) return;
+  const std::vector<Published> former = std::exchange(analysis.objects, {});
+  for (const Published& object : former) {
+    if (auto* roi = gst_buffer_get_video_region_of_interest_meta_id(frame.buffer, object.roi_id)) {
+      gst_buffer_remove_meta(frame.buffer, &roi->meta);
+    }
+  }
+  // Ids are dense, as bindings can only fetch ROIs by id.
+  std::set<int> taken = roi_ids(frame.buffer);
+  for (const Analysis& other : results_of(frame.buffer).analyses) {
+    for (const Published& object : other.objects) taken.insert(object.roi_id);
+  }
+  int id = 0;
+  for (const Detection& object : objects) {
+    while (taken.contains(id)) ++id;
+    add_roi(frame, object, (*mapping)(object.box), id);
+    analysis.objects.push_back({object, id++});
+  }
+  add_analytics(frame.buffer, analysis, former, *mapping);
+}
+
+Summary publish_summary(const Frame& frame) {
+  Summary summary = summarize(frame);
+  GstCustomMeta* meta = gst_buffer_get_custom_meta(frame.buffer, kPublicMeta);
+  GstStructure* fields =
+      gst_custom_meta_get_structure(meta ? meta : gst_buffer_add_custom_meta(frame.buffer, kPublicMeta));
+  gst_structure_remove_all_fields(fields);
+  set_frame_fields(fields, summary.record);
+  for (const Analysis& analysis : results_of(frame.buffer).analyses) {
+    for (const Published& object : analysis.objects) {
+      GstStructure* details = describe(object.detection);
+      gst_structure_remove_fields(details, "x", "y", "width", "height",
+                                  nullptr);  // Only the ROI follows scaling.
+      GValue value = boxed(details);
+      gst_structure_take_value(fields, fmt::format("object-{}", object.roi_id).c_str(), &value);
+    }
+  }
+  return summary;
+}
+
+void post_record(GstBaseTransform* element, const char* name, const Frame& frame, const Record& record) {
+  const GstClockTime pts = GST_BUFFER_PTS(frame.buffer);
+  const GstSegment* segment = &element->segment;
+  const bool timed = segment->format == GST_FORMAT_TIME;
+  GstStructure* fields = gst_structure_new(
+      name, "timestamp", G_TYPE_UINT64, pts, "stream-time", G_TYPE_UINT64,
+      timed ? gst_segment_to_stream_time(segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE, "running-time",
+      G_TYPE_UINT64, timed ? gst_segment_to_running_time(segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE,
+      "duration", G_TYPE_UINT64, GST_BUFFER_DURATION(frame.buffer), nullptr);
+  set_frame_fields(fields, record);
+  if (record.objects) set_array(fields, "objects", *record.objects);
+  gst_element_post_message(GST_ELEMENT_CAST(element),
+                           gst_message_new_element(GST_OBJECT_CAST(element), fields));
+}
+
+}  // namespace subcat::gst

@@ -1,0 +1,117 @@
+#include <dlib/optimization/max_cost_assignment.h>
+
+#include "generated.h"
+#include "subcat/counter.h"
+#include "subcat/tracker.h"
+#include "track/assignment.h"
+#include "train/data/image_file.h"
+#include "train/random.h"
+#include "video_truth.h"
+#include "workspace.h"
+
+namespace subcat::test {
+namespace {
+
+Detection walker(double x, double y = 100, int64_t track = 0) {
+  return {.label = "person",
+          .confidence = 0.9F,
+          .box = Box::around(static_cast<float>(x), static_cast<float>(y), 30, 80),
+          .track = track};
+}
+
+TEST(Assignment, GainsAsMuchAsDlibs) {
+  train::Random random{1};
+  for (int trial = 0; trial < 200; ++trial) {
+    Eigen::MatrixXd gains(trial % 7, trial / 7 % 7);
+    dlib::matrix<int> square = dlib::zeros_matrix<int>(7, 7);
+    for (int i = 0; i < gains.size(); ++i) {
+      gains(i) = random.between(-20, 50);
+      square(i % gains.rows(), i / gains.rows()) = std::max(static_cast<int>(gains(i)), 0);
+    }
+    double total = 0;
+    std::set<int> used;
+    int row = 0;
+    for (const int column : best_assignment(gains)) {
+      if (column >= 0 && used.insert(column).second) total += gains(row, column);
+      ++row;
+    }
+    EXPECT_EQ(total, dlib::assignment_cost(square, dlib::max_cost_assignment(square)));
+  }
+}
+
+TEST(Tracker, KeepsIdsThroughACrossing) {
+  Tracker tracker;
+  for (int i = 0; i <= 30; ++i) {
+    Detections seen{{walker(100 + 6 * i), walker(280 - 6 * i, 104)}};
+    if (std::abs(i - 15) < 2) seen.accepted.pop_back();
+    tracker.update(seen, i / 10.0);
+  }
+  const auto objects = tracker.objects_at(3, 640, 480);
+  ASSERT_EQ(objects.size(), 2);
+  for (const Detection& object : objects)
+    EXPECT_NEAR(object.box.center_x(), object.track == 1 ? 280 : 100, 3);
+}
+
+TEST(Tracker, PredictsAheadOfALateResultAndThenGivesUp) {
+  Tracker tracker;
+  for (int i = 0; i <= 10; ++i) tracker.update({{walker(100 + 5 * i)}}, i / 10.0);
+  EXPECT_NEAR(tracker.objects_at(1.4, 640, 480).at(0).box.center_x(), 170, 2);
+  tracker.update({}, 1.2);
+  EXPECT_TRUE(tracker.objects_at(1.2, 640, 480).at(0).predicted);
+  EXPECT_TRUE(tracker.objects_at(2, 640, 480).empty());
+}
+
+TEST(Tracker, FollowsPixelsThroughATurnBetweenAnalyses) {
+  Tracker tracker;
+  Box box{100, 40, 64, 64};
+  for (int i = 0; i < 14; ++i) {
+    box.x += i < 10 ? 4 : -4;
+    if (i < 10) tracker.update({{{.box = box}}}, i / 10.0);
+    tracker.follow({train::as_view(wheel_picture({240, 160}, box))}, i / 10.0);
+    EXPECT_NEAR(tracker.objects_at(i / 10.0, 240, 160).at(0).box.x, box.x, 9) << i;
+  }
+}
+
+TEST(Tracker, WeakDetectionsContinueTracksButStartNone) {
+  Tracker tracker;
+  for (int i = 0; i < 5; ++i) tracker.update({{walker(100)}}, i / 10.0);
+  for (int i = 5; i < 15; ++i) tracker.update({{}, {walker(100), walker(400)}}, i / 10.0);
+  const auto objects = tracker.objects_at(1.4, 640, 480);
+  ASSERT_EQ(objects.size(), 1);
+  EXPECT_FALSE(objects[0].predicted);
+  tracker.reset();
+  tracker.update({{walker(100)}}, 0);
+  EXPECT_EQ(tracker.objects_at(0, 640, 480).at(0).track, 2);
+}
+
+TEST(Counter, CountsEachDirectionOnceDespiteDithering) {
+  Counter counter;
+  counter.configure(parse_lines("door: 200,0,200,150"), parse_zones("left:0,0,150,0,150,150,0,150"),
+                    Anchor::kCenter);
+  double time = 0;
+  for (const double x : {150, 199, 201, 199, 202, 198, 230, 260, 100, 260, 100}) {
+    counter.update(std::array{walker(x, 100, 1), walker(x, 300, 2)}, time += 0.1);
+  }
+  EXPECT_EQ(counter.counts().lines[0].forward, 2);
+  EXPECT_EQ(counter.counts().lines[0].backward, 2);
+  EXPECT_EQ(counter.counts().zones[0].occupancy, 1);
+}
+
+TEST(Counter, NamesABadShape) {
+  for (const char* text : {"door:1,2,3", "door:1,2,1,2", "door:1,2,x,4", "door:1,2,3,nan",
+                           "door:0,0,1,1;door:2,2,3,3", "door"}) {
+    EXPECT_THAT(error_of([&] { parse_lines(text); }), HasSubstr("line \"door")) << text;
+  }
+  EXPECT_THAT(error_of([] { parse_zones("till:0,0,5,5"); }), HasSubstr("three points"));
+}
+
+TEST(TrackingScore, CountsMissesFalseAlarmsAndSwitches) {
+  const Sequence truth(4, {walker(100, 100, 1)});
+  const TrackingScore score = score_tracks(
+      {{walker(100, 100, 7)}, {walker(100, 100, 7)}, {walker(400, 100, 7)}, {walker(100, 100, 8)}}, truth);
+  EXPECT_DOUBLE_EQ(score.mota, 25);
+  EXPECT_DOUBLE_EQ(score.idf1, 50);
+}
+
+}  // namespace
+}  // namespace subcat::test

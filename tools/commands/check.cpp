@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include "commands/commands.h"
+#include "train/statistics.h"
+
+namespace subcat::tool {
+namespace {
+
+struct LabelSizes {
+  int ignored = 0;
+  std::vector<float> widths;
+  std::vector<float> heights;
+};
+
+std::string spread(const std::vector<float>& values) {
+  if (values.empty()) return "-";
+  return fmt::format("{:.0f} / {:.0f} / {:.0f}", train::quantile(values, 0), train::quantile(values, 0.5),
+                     train::quantile(values, 1));
+}
+
+}  // namespace
+
+int run(const CheckCommand& command) {
+  const train::Dataset dataset =
+      train::load_dataset(command.data.path, train::Split::for_training(command.data.split));
+  std::map<std::string, LabelSizes> labels;
+  size_t boxes = 0;
+  int empty = 0;
+  for (const train::Picture& picture : dataset.pictures) {
+    boxes += picture.objects.size();
+    empty += picture.objects.empty() ? 1 : 0;
+    for (const train::Object& object : picture.objects) {
+      LabelSizes& sizes = labels[object.label];
+      if (!object.counts()) {
+        ++sizes.ignored;
+        continue;
+      }
+      sizes.widths.push_back(object.box.width);
+      sizes.heights.push_back(object.box.height);
+    }
+  }
+  fmt::print("{}{}: {} pictures ({} without boxes), {} boxes\n", dataset.format,
+             dataset.split.empty() ? "" : ", split " + dataset.split, dataset.pictures.size(), empty, boxes);
+  constexpr const char* kRow = "{:<16} {:>7} {:>10} {:>26} {:>26}\n";
+  fmt::print(kRow, "label", "boxes", "difficult", "width min / median / max", "height min / median / max");
+  for (const auto& [label, sizes] : labels)
+    fmt::print(kRow, label, sizes.widths.size(), sizes.ignored, spread(sizes.widths), spread(sizes.heights));
+  fmt::print("{} problem{}\n", dataset.problems.size(), dataset.problems.size() == 1 ? "" : "s");
+  for (const train::Problem& problem : dataset.problems) fmt::print("  {}\n", problem.describe());
+  return 0;
+}
+
+}  // namespace subcat::tool

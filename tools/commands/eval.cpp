@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include "commands/commands.h"
+#include "io/bounded_json.h"
+#include "io/files.h"
+#include "io/model_store.h"
+#include "report/pages.h"
+#include "support/console.h"
+
+namespace subcat::tool {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json summarize_reliability(const std::vector<train::Outcome>& outcomes) {
+  Json tenths;
+  for (const train::ReliabilityBin& bin : train::reliability(outcomes))
+    tenths.push_back(
+        {{"detections", bin.count}, {"confidence", bin.mean_confidence}, {"right", bin.share_right}});
+  return tenths;
+}
+
+Json summarize(const std::vector<train::LabelEvaluation>& results, bool eleven_point) {
+  Json labels;
+  std::vector<train::Outcome> all_outcomes;
+  double all_point_mean = 0;
+  double eleven_point_mean = 0;
+  for (const train::LabelEvaluation& result : results) {
+    const auto outcomes = result.outcomes();
+    const auto curve = result.curve();
+    const double all = train::average_precision(curve);
+    const double eleven = train::eleven_point_precision(curve);
+    const train::CurvePoint point = train::point_at(curve, result.threshold);
+    all_point_mean += all / static_cast<double>(results.size());
+    eleven_point_mean += eleven / static_cast<double>(results.size());
+    labels[result.label] = {{"ap", eleven_point ? eleven : all},
+                            {"ap_all_point", all},
+                            {"ap_11_point", eleven},
+                            {"objects", result.objects},
+                            {"precision", 100 * point.precision},
+                            {"recall", 100 * point.recall},
+                            {"reliability", summarize_reliability(outcomes)}};
+    all_outcomes.insert(all_outcomes.end(), outcomes.begin(), outcomes.end());
+  }
+  return {{"mean_ap", eleven_point ? eleven_point_mean : all_point_mean},
+          {"mean_ap_all_point", all_point_mean},
+          {"mean_ap_11_point", eleven_point_mean},
+          {"reliability", summarize_reliability(all_outcomes)},
+          {"labels", labels}};
+}
+
+void print_detection_table(const Json& summary) {
+  fmt::print("{:<16} {:>8} {:>6} {:>12} {:>10} {:>7}\n", "label", "objects", "AP", "11-point AP", "precision",
+             "recall");
+  for (const auto& [label, row] : summary["labels"].items()) {
+    fmt::print("{:<16} {:>8} {:>6.1f} {:>12.1f} {:>9.1f}% {:>6.1f}%\n", label, row["objects"].get<int>(),
+               row["ap_all_point"].get<double>(), row["ap_11_point"].get<double>(),
+               row["precision"].get<double>(), row["recall"].get<double>());
+  }
+  fmt::print("{:<25} {:>6.1f} {:>12.1f}\n", "mean", summary["mean_ap_all_point"].get<double>(),
+             summary["mean_ap_11_point"].get<double>());
+}
+
+void eval_detector(const EvalCommand& command) {
+  const auto model = load_model(command.model);
+  train::Dataset dataset =
+      train::load_dataset(command.data.path, train::Split::for_testing(command.data.split));
+  report_problems(dataset.problems);
+  if (!dataset.split.empty())
+    fmt::print(stderr, "Split {}: {} pictures\n", dataset.split, dataset.pictures.size());
+  train::match_labels(*model, dataset);
+  const auto results = train::evaluate(model, dataset, command.scan, show_progress());
+  const Json summary = summarize(results, command.eleven_point);
+  command.json ? print_line(dump_json(summary)) : print_detection_table(summary);
+  if (!command.html.empty())
+    write_file_atomically(command.html, evaluation_page(command.model, dataset, results));
+}
+
+void print_scene_table(const train::SceneSet& set, const train::SceneEvaluation& result) {
+  fmt::print("{:>3} {:<20} {:>6} {:>9}   pictures taken for label\n{:42}", "", "label", "AP", "accuracy", "");
+  for (size_t column = 0; column < set.labels.size(); ++column) fmt::print("{:>5}", column + 1);
+  for (size_t i = 0; i < result.labels.size(); ++i) {
+    const int label = result.labels[i];
+    fmt::print("\n{:>3} {:<20} {:>6.1f} {:>8.1f}% ", label + 1, set.labels[label],
+               result.average_precisions[i], result.accuracies[i]);
+    for (const int count : result.confusion.row(label))
+      fmt::print("{:>5}", count == 0 ? "." : std::to_string(count));
+  }
+  fmt::print("\n{:>3} {:<20} {:>6.1f} {:>8.1f}%\n", "", "mean", result.mean_average_precision(),
+             result.mean_accuracy());
+}
+
+Json summarize(const train::SceneSet& set, const train::SceneEvaluation& result) {
+  Json summary = {{"mean_ap", result.mean_average_precision()}, {"mean_accuracy", result.mean_accuracy()}};
+  for (size_t i = 0; i < result.labels.size(); ++i) {
+    const std::string& name = set.labels[result.labels[i]];
+    summary["labels"][name] = {{"ap", result.average_precisions[i]}, {"accuracy", result.accuracies[i]}};
+    for (int taken = 0; taken < result.confusion.cols(); ++taken) {
+      summary["confusion"][name][set.labels[taken]] = result.confusion(result.labels[i], taken);
+    }
+  }
+  return summary;
+}
+
+void eval_scenes(const EvalCommand& command) {
+  const auto model = load_scene_model(command.model);
+  train::SceneSet set = train::load_scene_set(
+      command.data.path, train::Split::for_testing(command.data.split), command.data.groups);
+  train::match_labels(*model, set);
+  report_problems(set.problems);
+  const auto readings = train::read_scenes(model, set, show_progress());
+  const train::SceneEvaluation result = train::evaluate_scenes(readings, set);
+  command.json ? print_line(dump_json(summarize(set, result))) : print_scene_table(set, result);
+  if (!command.html.empty())
+    write_file_atomically(command.html, evaluation_page(command.model, set, readings));
+}
+
+}  // namespace
+
+int run(const EvalCommand& command) {
+  if (!command.html.empty()) require_writable(command.html);
+  is_scene_model(command.model) ? eval_scenes(command) : eval_detector(command);
+  return 0;
+}
+
+}  // namespace subcat::tool

@@ -1,0 +1,33 @@
+#include "support/summaries.h"
+
+#include <fmt/core.h>
+
+#include "support/console.h"
+#include "train/detect/training_record.h"
+
+namespace subcat::tool {
+
+void print_held_out(const Model& model) {
+  fmt::print("{:<16} {:>3} {:>12} {:>10} {:>10} {:>7}\n", "label", "K", "held-out AP", "threshold",
+             "precision", "recall");
+  for (const Mixture& mixture : model.mixtures) {
+    fmt::print("{:<16} {:>3} ", mixture.label, mixture.subcategories.size());
+    if (const auto result = train::recorded_held_out(mixture)) {
+      fmt::print("{:>12.1f} {:>10.2f} {:>9.0f}% {:>6.0f}%\n", result->average_precision, mixture.threshold,
+                 100 * result->operating_point.precision, 100 * result->operating_point.recall);
+    } else {
+      fmt::print("{:>12} {:>10.2f}\n", "not measured", mixture.threshold);
+    }
+  }
+}
+
+void print_how_to_run(const char* element, const Path& model) {
+  // A bare name would be taken for a bundled model's once the file has moved.
+  const std::string path = model.has_extension() || model.has_parent_path() ? model : "." / model;
+  fmt::print(
+      "Wrote {}. Try it on a camera:\n  gst-launch-1.0 v4l2src ! videoconvert ! {} {} ! subcatoverlay ! "
+      "videoconvert ! autovideosink\n",
+      model.string(), element, launch_word("model", path));
+}
+
+}  // namespace subcat::tool
