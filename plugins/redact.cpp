@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "elements.h"
+#include "gst/hiding.h"
 #include "meta/geometry.h"
 #include "meta/pyramid_meta.h"
 #include "meta/results.h"
@@ -29,22 +30,6 @@ constexpr IntProperty kMaxAge{
 
 constexpr double kWalkingSpeed = 1.5;  // Sizes a second, by which an old box grows.
 
-void hide(GstVideoFrame* frame, const Box& area, RedactionMethod method) {
-  const GstVideoInfo* info = &frame->info;
-  const bool limited = info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235;
-  for (int c = 0; c < std::min<int>(GST_VIDEO_INFO_N_COMPONENTS(info), 4); ++c) {
-    uint8_t black = limited ? 16 : 0;
-    if (c > 0 && GST_VIDEO_INFO_IS_YUV(info)) black = 128;
-    if (c == GST_VIDEO_COMP_A) black = 255;
-    const float sx = std::ldexp(1.F, -static_cast<int>(GST_VIDEO_FORMAT_INFO_W_SUB(info->finfo, c)));
-    const float sy = std::ldexp(1.F, -static_cast<int>(GST_VIDEO_FORMAT_INFO_H_SUB(info->finfo, c)));
-    redact({GST_VIDEO_FRAME_COMP_DATA(frame, c), GST_VIDEO_FRAME_COMP_WIDTH(frame, c),
-            GST_VIDEO_FRAME_COMP_HEIGHT(frame, c), GST_VIDEO_FRAME_COMP_PSTRIDE(frame, c),
-            GST_VIDEO_FRAME_COMP_STRIDE(frame, c), black},
-           {area.x * sx, area.y * sy, area.width * sx, area.height * sy}, method);
-  }
-}
-
 // It fails closed: a picture leaves only once every detector's result for it has been applied.
 class Redact : public Element {
  public:
@@ -64,8 +49,7 @@ class Redact : public Element {
       if (!mapping) {
         warn(fmt::format("the whole picture is hidden, because {}", kLostBoxes));
         hide(MappedFrame(frame.buffer, frame.info, GST_MAP_READWRITE).get(),
-             {0, 0, static_cast<float>(kMaxFrameSide), static_cast<float>(kMaxFrameSide)},
-             RedactionMethod::kFill);
+             {{0, 0, kMaxFrameSide, kMaxFrameSide}}, RedactionMethod::kFill);
         return true;
       }
       remember(frame, *analysis, *mapping);
@@ -197,7 +181,8 @@ class Redact : public Element {
     const auto growth = static_cast<float>(1 + 2 * get(kMargin));
     MappedFrame mapped(frame.buffer, frame.info, GST_MAP_READWRITE);
     std::for_each(boxes.rbegin(), boxes.rend(), [&](const Box& box) {
-      hide(mapped.get(), Box::around(box.center_x(), box.center_y(), box.width * growth, box.height * growth),
+      hide(mapped.get(),
+           {Box::around(box.center_x(), box.center_y(), box.width * growth, box.height * growth)},
            get(kMethod));
     });
   }

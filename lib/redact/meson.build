@@ -1,3 +1,4 @@
 sources = files(
+  'cover.cpp',
   'redaction.cpp',
 )

@@ -2,10 +2,37 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
-#include "subcat/box.h"
+#include "subcat/detector.h"
 
 namespace subcat {
+
+/// How redaction scans: down to the smallest size that the model can find, unless a minimum was set.
+ScanOptions for_redaction(ScanOptions options);
+/// How it merges: with no limit on the number of detections.
+MergeOptions for_redaction(MergeOptions options);
+
+/// Added on each side of a box, as a share of its size.
+inline constexpr double kRedactionMargin = 0.2;
+
+/// Gathers what any number of detectors and trackers know of one picture, and decides what to hide in it.
+class Cover {
+ public:
+  /// The most that weak detections may add to the hidden part, as a share of the picture.
+  static constexpr float kWeakShare = 0.25F;
+
+  /// A detection that reaches its label's operating point is not weak, whatever threshold sorted `found`.
+  void add(const Model& model, const Detections& found);
+  void add(std::span<const Detection> tracked);
+
+  /// Every accepted and tracked box, and the weak ones that are likeliest for their area, with margins.
+  std::vector<Box> areas(int width, int height, double margin = kRedactionMargin) const;
+
+ private:
+  Detections all_;
+};
 
 enum class RedactionMethod { kBlur, kPixelate, kFill };
 

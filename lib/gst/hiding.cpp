@@ -1,0 +1,28 @@
+#include "gst/hiding.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace subcat::gst {
+
+void hide(GstVideoFrame* frame, std::vector<Box> areas, RedactionMethod method) {
+  // Large areas go last, so that a small one's finer blocks never show through.
+  std::stable_sort(areas.begin(), areas.end(),
+                   [](const Box& a, const Box& b) { return a.area() < b.area(); });
+  areas.erase(std::unique(areas.begin(), areas.end()), areas.end());
+  const GstVideoInfo* info = &frame->info;
+  for (int c = 0; c < std::min<int>(GST_VIDEO_INFO_N_COMPONENTS(info), GST_VIDEO_MAX_COMPONENTS); ++c) {
+    uint8_t black = info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235 ? 16 : 0;
+    if (c > 0 && GST_VIDEO_INFO_IS_YUV(info)) black = 128;
+    if (c == GST_VIDEO_COMP_A) black = 255;
+    const Component component{GST_VIDEO_FRAME_COMP_DATA(frame, c),   GST_VIDEO_FRAME_COMP_WIDTH(frame, c),
+                              GST_VIDEO_FRAME_COMP_HEIGHT(frame, c), GST_VIDEO_FRAME_COMP_PSTRIDE(frame, c),
+                              GST_VIDEO_FRAME_COMP_STRIDE(frame, c), black};
+    const float sx = std::ldexp(1.F, -static_cast<int>(GST_VIDEO_FORMAT_INFO_W_SUB(info->finfo, c)));
+    const float sy = std::ldexp(1.F, -static_cast<int>(GST_VIDEO_FORMAT_INFO_H_SUB(info->finfo, c)));
+    for (const Box& area : areas)
+      redact(component, {area.x * sx, area.y * sy, area.width * sx, area.height * sy}, method);
+  }
+}
+
+}  // namespace subcat::gst

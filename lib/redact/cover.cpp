@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "subcat/redaction.h"
+
+namespace subcat {
+
+ScanOptions for_redaction(ScanOptions options) {
+  options.min_height = std::max(options.min_height, 1);
+  return options;
+}
+
+MergeOptions for_redaction(MergeOptions options) {
+  options.max_detections = 0;
+  return options;
+}
+
+void Cover::add(const Model& model, const Detections& found) {
+  add(found.accepted);
+  for (const Detection& object : found.weak) {
+    const bool weak = object.confidence < model.mixtures.at(object.label_id).threshold;
+    (weak ? all_.weak : all_.accepted).push_back(object);
+  }
+}
+
+void Cover::add(std::span<const Detection> tracked) {
+  all_.accepted.insert(all_.accepted.end(), tracked.begin(), tracked.end());
+}
+
+std::vector<Box> Cover::areas(int width, int height, double margin) const {
+  const auto area_of = [&, growth = static_cast<float>(1 + 2 * margin)](const Box& box) {
+    return clipped(Box::around(box.center_x(), box.center_y(), box.width * growth, box.height * growth),
+                   width, height);
+  };
+  std::vector<Box> areas;
+  areas.reserve(all_.accepted.size() + all_.weak.size());
+  for (const Detection& object : all_.accepted) areas.push_back(area_of(object.box));
+
+  // This order hides the most objects, in expectation, for the pixels that it spends.
+  std::vector<Detection> weak = all_.weak;
+  std::stable_sort(weak.begin(), weak.end(), [](const Detection& a, const Detection& b) {
+    return a.confidence / a.box.area() > b.confidence / b.box.area();
+  });
+  float left = kWeakShare * static_cast<float>(width) * static_cast<float>(height);
+  for (const Detection& object : weak) {
+    const Box area = area_of(object.box);
+    float hidden = 0;
+    for (const Box& other : areas) hidden = std::max(hidden, intersection(area, other).area());
+    if (area.area() - hidden > left) continue;
+    left -= area.area() - hidden;
+    areas.push_back(area);
+  }
+  return areas;
+}
+
+}  // namespace subcat
