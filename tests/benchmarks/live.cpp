@@ -3,7 +3,7 @@
 
 #include "data.h"
 #include "sections.h"
-#include "support/video.h"
+#include "support/pipeline.h"
 #include "train/statistics.h"
 
 namespace subcat::bench {
@@ -43,6 +43,7 @@ void show_live() {
                       "fakesink name=sink sync=true qos=true max-lateness=20000000 signal-handoffs=true",
                       kFrames, elements),
           test::kVtest);
+      g_object_set(pipeline.element("file"), "location", test::kVtest, nullptr);
       g_signal_connect(pipeline.element("sink"), "handoff", G_CALLBACK(on_frame), &arrivals);
       pipeline.play();
       pipeline.check(GST_CLOCK_TIME_NONE);

@@ -19,4 +19,4 @@ executable('bench',
   'stages.cpp',
   'training.cpp',
   link_with: native,
-  dependencies: [support, video, highway, rival_modules])
+  dependencies: [support, tool_support, highway, rival_modules])

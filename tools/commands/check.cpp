@@ -1,10 +1,20 @@
 #include <fmt/core.h>
 
 #include "commands/commands.h"
+#include "commands/options.h"
+#include "train/data/dataset.h"
 #include "train/statistics.h"
 
 namespace subcat::tool {
 namespace {
+
+struct CheckCommand {
+  DataArguments data;
+};
+
+void declare(CLI::App& app, CheckCommand& command) {
+  add_data(app, command.data, "VOC, COCO, YOLO or imglab data: a file or a folder", false)->required();
+}
 
 struct LabelSizes {
   int ignored = 0;
@@ -17,8 +27,6 @@ std::string spread(const std::vector<float>& values) {
   return fmt::format("{:.0f} / {:.0f} / {:.0f}", train::quantile(values, 0), train::quantile(values, 0.5),
                      train::quantile(values, 1));
 }
-
-}  // namespace
 
 int run(const CheckCommand& command) {
   const train::Dataset dataset =
@@ -48,6 +56,12 @@ int run(const CheckCommand& command) {
   fmt::print("{} problem{}\n", dataset.problems.size(), dataset.problems.size() == 1 ? "" : "s");
   for (const train::Problem& problem : dataset.problems) fmt::print("  {}\n", problem.describe());
   return 0;
+}
+
+}  // namespace
+
+void add_check(CLI::App& app) {
+  add_command<CheckCommand>(app, "check", "List a data set's labels, box sizes and problems", declare, run);
 }
 
 }  // namespace subcat::tool

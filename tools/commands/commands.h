@@ -1,94 +1,48 @@
-// One function for each subcommand. They throw Error, and return the exit status.
+// Each file in this folder is one subcommand: a struct of its arguments, `declare`, which binds the options
+// to them, and `run`, which throws Error or returns the exit status.
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
+#include <tbb/global_control.h>
 
-#include "subcat/detector.h"
-#include "train/detect/trainer.h"
-#include "train/scene/selection.h"
+#include <CLI/CLI.hpp>
+#include <array>
+
+#include "support/console.h"
 
 namespace subcat::tool {
 
-using Path = std::filesystem::path;
-using Paths = std::vector<Path>;
+void add_detect(CLI::App& app);
+void add_classify(CLI::App& app);
+void add_train(CLI::App& app);
+void add_train_scene(CLI::App& app);
+void add_calibrate(CLI::App& app);
+void add_eval(CLI::App& app);
+void add_check(CLI::App& app);
+void add_inspect(CLI::App& app);
+void add_merge(CLI::App& app);
 
-struct DetectCommand {
-  std::string model = "person";
-  ScanOptions scan;
-  MergeOptions merge;
-  Path output;
-  Paths inputs;
-};
+/// In the order of the help.
+inline constexpr std::array kCommands = {add_detect,      add_classify,  add_train,
+                                         add_train_scene, add_calibrate, add_eval,
+                                         add_check,       add_inspect,   add_merge};
 
-struct ClassifyCommand {
-  std::string model = "scenes15";
-  int top_k = 3;
-  Paths inputs;
-};
-
-struct TrainCommand {
-  Paths datasets;
-  Paths positives;
-  Paths negatives;
-  std::string split;
-  std::string from;
-  train::TrainingOptions options;
-  Path output;
-};
-
-/// A data set as named on the command line.
-struct DataArguments {
-  Path path;
-  std::string split;
-  Path groups;  ///< For scenes.
-};
-
-struct TrainSceneCommand {
-  DataArguments data;
-  train::SceneTrainingOptions options;
-  Path output;
-};
-
-struct CalibrateCommand {
-  std::string model;
-  DataArguments data;
-  Path output;
-};
-
-struct EvalCommand {
-  std::string model;
-  DataArguments data;
-  ScanOptions scan;
-  bool eleven_point = false;
-  bool json = false;
-  Path html;
-};
-
-struct CheckCommand {
-  DataArguments data;
-};
-
-struct InspectCommand {
-  std::string model;
-  DataArguments data;
-  Path html;
-};
-
-struct MergeCommand {
-  std::vector<std::string> models;
-  Path output;
-};
-
-int run(const DetectCommand& command);
-int run(const ClassifyCommand& command);
-int run(const TrainCommand& command);
-int run(const TrainSceneCommand& command);
-int run(const CalibrateCommand& command);
-int run(const EvalCommand& command);
-int run(const CheckCommand& command);
-int run(const InspectCommand& command);
-int run(const MergeCommand& command);
+template <typename Arguments>
+void add_command(CLI::App& parent, const char* name, const char* summary,
+                 void (*declare)(CLI::App&, Arguments&), int (*run)(const Arguments&)) {
+  static constexpr int kMostThreads = 256;
+  const auto arguments = std::make_shared<Arguments>();
+  const auto threads = std::make_shared<int>(0);
+  CLI::App& app = *parent.add_subcommand(name, summary);
+  app.add_option("--threads", *threads, "The most threads to use; 0 for one a core")
+      ->check(CLI::Range(0, kMostThreads));
+  declare(app, *arguments);
+  app.callback([=] {
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                    *threads > 0 ? *threads : kMostThreads);
+    const int status = run(*arguments);
+    flush_output();
+    if (status != 0) throw CLI::RuntimeError(status);
+  });
+}
 
 }  // namespace subcat::tool

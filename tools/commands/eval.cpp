@@ -1,14 +1,36 @@
 #include <fmt/core.h>
 
 #include "commands/commands.h"
+#include "commands/options.h"
 #include "io/bounded_json.h"
-#include "io/files.h"
 #include "io/model_store.h"
 #include "report/pages.h"
 #include "support/console.h"
+#include "support/output_guard.h"
+#include "support/pending_file.h"
 
 namespace subcat::tool {
 namespace {
+
+struct EvalCommand {
+  std::string model;
+  DataArguments data;
+  ScanOptions scan;
+  bool eleven_point = false;
+  bool json = false;
+  Path html;
+};
+
+void declare(CLI::App& app, EvalCommand& command) {
+  add_model(app, command.model)->required();
+  add_data(app, command.data,
+           "A data set, or for scenes a folder of labels; by default its val or test split", true)
+      ->required();
+  add_scan(app, command.scan);
+  app.add_flag("--voc07", command.eleven_point, "Report VOC 2007's 11-point AP as ap and mean_ap");
+  app.add_flag("--json", command.json, "Print one JSON object");
+  app.add_option("--html", command.html, "Write a page with curves and the worst errors");
+}
 
 using Json = nlohmann::ordered_json;
 
@@ -61,10 +83,11 @@ void print_detection_table(const Json& summary) {
              summary["mean_ap_11_point"].get<double>());
 }
 
-void eval_detector(const EvalCommand& command) {
+void eval_detector(const EvalCommand& command, OutputGuard& guard) {
   const auto model = load_model(command.model);
   train::Dataset dataset =
       train::load_dataset(command.data.path, train::Split::for_testing(command.data.split));
+  guard.reads(dataset);
   report_problems(dataset.problems);
   if (!dataset.split.empty())
     fmt::print(stderr, "Split {}: {} pictures\n", dataset.split, dataset.pictures.size());
@@ -72,8 +95,7 @@ void eval_detector(const EvalCommand& command) {
   const auto results = train::evaluate(model, dataset, command.scan, show_progress());
   const Json summary = summarize(results, command.eleven_point);
   command.json ? print_line(dump_json(summary)) : print_detection_table(summary);
-  if (!command.html.empty())
-    write_file_atomically(command.html, evaluation_page(command.model, dataset, results));
+  if (!command.html.empty()) publish_file(command.html, evaluation_page(command.model, dataset, results));
 }
 
 void print_scene_table(const train::SceneSet& set, const train::SceneEvaluation& result) {
@@ -111,16 +133,21 @@ void eval_scenes(const EvalCommand& command) {
   const auto readings = train::read_scenes(model, set, show_progress());
   const train::SceneEvaluation result = train::evaluate_scenes(readings, set);
   command.json ? print_line(dump_json(summarize(set, result))) : print_scene_table(set, result);
-  if (!command.html.empty())
-    write_file_atomically(command.html, evaluation_page(command.model, set, readings));
+  if (!command.html.empty()) publish_file(command.html, evaluation_page(command.model, set, readings));
+}
+
+int run(const EvalCommand& command) {
+  OutputGuard guard;
+  guard.reads_model(command.model).reads_data(command.data.path).reads(command.data.groups);
+  guard.writes_document(command.html);
+  is_scene_model(command.model) ? eval_scenes(command) : eval_detector(command, guard);
+  return 0;
 }
 
 }  // namespace
 
-int run(const EvalCommand& command) {
-  if (!command.html.empty()) require_writable(command.html);
-  is_scene_model(command.model) ? eval_scenes(command) : eval_detector(command);
-  return 0;
+void add_eval(CLI::App& app) {
+  add_command<EvalCommand>(app, "eval", "Measure a model on labelled pictures", declare, run);
 }
 
 }  // namespace subcat::tool

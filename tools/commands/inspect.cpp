@@ -1,12 +1,27 @@
 #include <fmt/core.h>
 
 #include "commands/commands.h"
+#include "commands/options.h"
 #include "io/model_store.h"
 #include "report/pages.h"
 #include "support/console.h"
+#include "support/output_guard.h"
+#include "support/pending_file.h"
 
 namespace subcat::tool {
 namespace {
+
+struct InspectCommand {
+  std::string model;
+  DataArguments data;
+  Path html;
+};
+
+void declare(CLI::App& app, InspectCommand& command) {
+  add_model(app, command.model, "model")->required();
+  add_data(app, command.data, "Pictures to take each subcategory's examples from, for --html", true);
+  app.add_option("--html", command.html, "Write a page with each subcategory's templates and examples");
+}
 
 void print_mixture(const Mixture& mixture) {
   fmt::print("\n{}: {} subcategories, threshold {:.2f}\n  training: {}\n", mixture.label,
@@ -21,7 +36,7 @@ void print_mixture(const Mixture& mixture) {
   }
 }
 
-std::string inspect_detector(const InspectCommand& command) {
+std::string inspect_detector(const InspectCommand& command, OutputGuard& guard) {
   const auto model = load_model(command.model);
   fmt::print("{}: a detector with {} label{}\n", find_model(command.model).string(), model->mixtures.size(),
              model->mixtures.size() == 1 ? "" : "s");
@@ -31,6 +46,7 @@ std::string inspect_detector(const InspectCommand& command) {
   std::vector<train::LabelEvaluation> results;
   if (!command.data.path.empty()) {
     dataset = train::load_dataset(command.data.path, train::Split::for_training(command.data.split));
+    guard.reads(dataset);
     report_problems(dataset.problems);
     train::match_labels(*model, dataset);
     results = train::evaluate(model, dataset, {}, show_progress());
@@ -65,14 +81,20 @@ std::string inspect_scenes(const InspectCommand& command) {
   return model_page(command.model, *model, set, train::read_scenes(model, set, show_progress()));
 }
 
+int run(const InspectCommand& command) {
+  OutputGuard guard;
+  guard.reads_model(command.model).reads_data(command.data.path).reads(command.data.groups);
+  guard.writes_document(command.html);
+  const std::string page =
+      is_scene_model(command.model) ? inspect_scenes(command) : inspect_detector(command, guard);
+  if (!command.html.empty()) publish_file(command.html, page);
+  return 0;
+}
+
 }  // namespace
 
-int run(const InspectCommand& command) {
-  if (!command.html.empty()) require_writable(command.html);
-  const std::string page =
-      is_scene_model(command.model) ? inspect_scenes(command) : inspect_detector(command);
-  if (!command.html.empty()) write_file_atomically(command.html, page);
-  return 0;
+void add_inspect(CLI::App& app) {
+  add_command<InspectCommand>(app, "inspect", "Show what a model has learned", declare, run);
 }
 
 }  // namespace subcat::tool

@@ -1,21 +1,65 @@
 #include <fmt/format.h>
 
 #include "commands/commands.h"
-#include "io/files.h"
+#include "commands/options.h"
 #include "subcat/error.h"
 #include "support/console.h"
 #include "support/footage.h"
 #include "support/inputs.h"
+#include "support/output_guard.h"
 #include "support/summaries.h"
 #include "train/data/image_file.h"
 #include "train/data/verification.h"
 #include "train/detect/adaptation.h"
 #include "train/detect/checkpoints.h"
 #include "train/detect/evaluation.h"
+#include "train/detect/trainer.h"
 #include "train/detect/training_record.h"
 
 namespace subcat::tool {
 namespace {
+
+struct TrainCommand {
+  Paths datasets;
+  Paths positives;
+  Paths negatives;
+  std::string split;
+  std::string from;
+  train::TrainingOptions options;
+  Path output;
+};
+
+void declare(CLI::App& app, TrainCommand& command) {
+  train::TrainingOptions& o = command.options;
+  app.add_option("dataset", command.datasets, "VOC, COCO, YOLO or imglab data: files or folders")
+      ->default_str("");
+  add_model_output(app, command.output);
+  add_repeated(app, "--positives", command.positives, "A data set to use only the boxes of");
+  add_repeated(app, "--negatives", command.negatives,
+               "A data set, folder of pictures or video to use only the backgrounds of");
+  app.add_option("--split", command.split, "The split to use; by default train");
+  add_labels(app, o.labels);
+  app.add_option("-k,--subcategories", o.subcategories, "K; 0 to choose by the number of boxes, up to 15")
+      ->check(CLI::Range(0, kMaxSubcategories));
+  auto* parts = app.add_option("--parts", o.parts, "Deformable parts in place of the rigid fine template")
+                    ->check(CLI::Range(0, kMaxParts));
+  app.add_flag("--root-only", o.root_only, "Neither a fine template nor parts")->excludes(parts);
+  add_choice<train::Initialization>(
+      app, "--init", o.initialization,
+      {{"appearance", train::Initialization::kAppearance}, {"aspect", train::Initialization::kAspectRatio}},
+      "How subcategories start; by default by appearance");
+  app.add_flag_callback(
+      "--no-calibration", [&o] { o.calibrate = false; }, "One sigmoid for all subcategories");
+  app.add_option("--cells", o.cells, "The most root cells that an object covers; fewer are faster")
+      ->check(CLI::Range(9, 200));
+  app.add_option("-C,--cost", o.cost, "The SVM's C, for each negative window")
+      ->check(CLI::Range(1e-6, 100.0));
+  app.add_option("--seed", o.seed, "The same seed gives the same file")->check(CLI::Range(0, INT_MAX));
+  const auto set_memory = [&o](const std::string& text) { o.memory_bytes = parse_memory(text); };
+  app.add_option_function<std::string>("--memory", set_memory, "The most memory to use, as 800MB or 4GB")
+      ->default_str("2GB");
+  app.add_option("--from", command.from, "Adapt this model to the --negatives, in place of training anew");
+}
 
 using train::Dataset;
 
@@ -32,6 +76,11 @@ void add_negatives(Dataset& all, const Path& path, const train::Split& split, Fo
 
 Dataset gather(const TrainCommand& command, Footage& footage) {
   const train::Split split = train::Split::for_training(command.split);
+  OutputGuard guard;
+  for (const Paths& paths : {command.datasets, command.positives, command.negatives}) {
+    for (const Path& path : paths) guard.reads_data(path);
+  }
+  guard.reads_model(command.from).writes_document(command.output);
   Dataset all;
   for (const Path& path : command.datasets) all.append(train::load_dataset(path, split));
   for (const Path& path : command.positives) {
@@ -40,6 +89,7 @@ Dataset gather(const TrainCommand& command, Footage& footage) {
     all.append(std::move(boxes));
   }
   for (const Path& path : command.negatives) add_negatives(all, path, split, footage);
+  guard.reads(all);
   train::unify_labels(all);
   report_problems(all.problems, std::numeric_limits<size_t>::max());
   return all;
@@ -55,16 +105,13 @@ int run_adaptation(const TrainCommand& command) {
   train::match_labels(*model, backgrounds);
   const Model adapted = train::adapt(*model, backgrounds, command.options.labels,
                                      command.options.memory_bytes, show_progress());
-  save_model(adapted, command.output);
+  publish_model(adapted, command.output);
   fmt::print("Adapted to {} pictures.\n", backgrounds.pictures.size());
   print_how_to_run("subcatdetect", command.output);
   return 0;
 }
 
-}  // namespace
-
 int run(const TrainCommand& command) {
-  require_writable(command.output);
   if (!command.from.empty()) return run_adaptation(command);
   if (command.datasets.empty() && command.positives.empty()) throw Error("name a data set to train on");
   Footage footage;
@@ -79,7 +126,7 @@ int run(const TrainCommand& command) {
     if (train::finds_nothing(mixture)) useless.push_back(mixture.label);
   }
   const bool all_useless = useless.size() == model.mixtures.size();
-  if (!all_useless) save_model(model, command.output);
+  if (!all_useless) publish_model(model, command.output);
   train::Checkpoints::remove(options.checkpoint_folder);
   if (!useless.empty()) {
     flush_output();
@@ -92,5 +139,9 @@ int run(const TrainCommand& command) {
   if (!all_useless) print_how_to_run("subcatdetect", command.output);
   return all_useless ? 1 : 0;
 }
+
+}  // namespace
+
+void add_train(CLI::App& app) { add_command<TrainCommand>(app, "train", "Train a detector", declare, run); }
 
 }  // namespace subcat::tool

@@ -1,12 +1,42 @@
 #include <fmt/core.h>
 
-#include "io/files.h"
+#include "commands/commands.h"
+#include "commands/options.h"
 #include "support/console.h"
+#include "support/output_guard.h"
 #include "support/summaries.h"
 #include "train/scene/scene_trainer.h"
+#include "train/scene/selection.h"
 
 namespace subcat::tool {
 namespace {
+
+struct TrainSceneCommand {
+  DataArguments data;
+  train::SceneTrainingOptions options;
+  Path output;
+};
+
+void declare(CLI::App& app, TrainSceneCommand& command) {
+  train::SceneTrainingOptions& o = command.options;
+  add_data(app, command.data, "FOLDER/<label>/[<fine label>/]picture", true)->required();
+  add_model_output(app, command.output);
+  app.add_option("-k,--subcategories", o.subcategories, "K; 0 to choose by validation")
+      ->check(CLI::Range(0, kMaxSubcategories));
+  add_choice<bool>(app, "--features", o.with_hog, {{"gist", false}, {"gist+hog", true}},
+                   "By default gist+hog");
+  app.add_option("--blocks", o.gist_blocks, "GIST's grid is this many blocks a side")
+      ->check(CLI::Range(1, 16));
+  add_choice<train::SceneMethod>(app, "--method", o.method,
+                                 {{"softmax", train::SceneMethod::kSoftmax},
+                                  {"svm", train::SceneMethod::kSvm},
+                                  {"structural", train::SceneMethod::kStructural}},
+                                 "By default chosen by validation");
+  add_choice<bool>(app, "--init", o.from_fine_labels, {{"appearance", false}, {"fine-labels", true}},
+                   "How subcategories start; by default by appearance");
+  app.add_option("-C,--cost", o.cost, "C; 0 to choose by validation")->check(CLI::Range(0.0, 1e4));
+  app.add_option("--seed", o.seed, "The same seed gives the same file")->check(CLI::Range(0, kMost));
+}
 
 void add_notes_on_size(train::SceneSet& set, int subcategories) {
   std::vector<int> counts(set.labels.size());
@@ -22,16 +52,14 @@ void add_notes_on_size(train::SceneSet& set, int subcategories) {
   }
 }
 
-}  // namespace
-
 int run(const TrainSceneCommand& command) {
-  require_writable(command.output);
+  OutputGuard().reads_data(command.data.path).reads(command.data.groups).writes_document(command.output);
   train::SceneSet set = train::load_scene_set(
       command.data.path, train::Split::for_training(command.data.split), command.data.groups);
   add_notes_on_size(set, command.options.subcategories);
   report_problems(set.problems, std::numeric_limits<size_t>::max());
   const train::SceneTraining result = train::train_scenes(set, command.options, show_progress());
-  save_model(result.model, command.output);
+  publish_model(result.model, command.output);
 
   fmt::print("{} pictures, {} labels. Settings tried on held-out pictures; the first was used:\n",
              set.pictures.size(), set.labels.size());
@@ -46,6 +74,12 @@ int run(const TrainSceneCommand& command) {
   }
   print_how_to_run("subcatscene", command.output);
   return 0;
+}
+
+}  // namespace
+
+void add_train_scene(CLI::App& app) {
+  add_command<TrainSceneCommand>(app, "train-scene", "Train a scene classifier", declare, run);
 }
 
 }  // namespace subcat::tool

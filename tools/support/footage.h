@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/commands.h"
+#include "support/path.h"
 
 namespace subcat::tool {
 

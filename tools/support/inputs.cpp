@@ -15,8 +15,6 @@
 namespace subcat::tool {
 namespace {
 
-namespace fs = std::filesystem;
-
 Record analyze_and_print(const Path& path, const FrameView& frame, Record record, const Analyze& analyze) {
   record.source = path.string();
   record.width = frame.pixels.width;

@@ -2,8 +2,9 @@
 
 #include <functional>
 
-#include "commands/commands.h"
+#include "subcat/image.h"
 #include "subcat/record.h"
+#include "support/path.h"
 
 namespace subcat::tool {
 

@@ -10,8 +10,6 @@
 namespace subcat::tool {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr GstClockTime kPoll = 20 * GST_MSECOND;
 
 std::string writer_description(const fs::path& path) {
@@ -31,50 +29,11 @@ std::string writer_description(const fs::path& path) {
 
 }  // namespace
 
-void start_gstreamer() {
-  g_autoptr(GError) error = nullptr;
-  if (!gst_init_check(nullptr, nullptr, &error)) throw Error(error->message);
-}
-
-Pipeline::Pipeline(const std::string& description, fs::path file) : file_(std::move(file)) {
-  start_gstreamer();
-  g_autoptr(GError) error = nullptr;
-  pipeline_ = gst_parse_launch_full(description.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &error);
-  if (!pipeline_) throw Error(file_, error->message);
-  g_object_set(element("file"), "location", file_.c_str(), nullptr);
-}
-
-Pipeline::~Pipeline() {
-  gst_element_set_state(pipeline_, GST_STATE_NULL);
-  gst_object_unref(pipeline_);
-}
-
-GstElement* Pipeline::element(const char* name) const {
-  g_autoptr(GstElement) found = gst_bin_get_by_name(GST_BIN(pipeline_), name);
-  return found;
-}
-
-void Pipeline::play() {
-  if (gst_element_set_state(pipeline_, GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE) return;
-  check();
-  throw Error(file_, "cannot be opened");
-}
-
-bool Pipeline::check(GstClockTime timeout) {
-  g_autoptr(GstMessage) message = gst_bus_timed_pop_filtered(
-      GST_ELEMENT_BUS(pipeline_), timeout, static_cast<GstMessageType>(GST_MESSAGE_ERROR | GST_MESSAGE_EOS));
-  if (!message || GST_MESSAGE_TYPE(message) == GST_MESSAGE_EOS) return message != nullptr;
-  g_autoptr(GError) error = nullptr;
-  gst_message_parse_error(message, &error, nullptr);
-  const bool undecodable = error->domain == GST_STREAM_ERROR || error->domain == GST_CORE_ERROR;
-  throw Error(file_,
-              (undecodable ? "not a video that GStreamer can handle: " : "") + std::string(error->message));
-}
-
 void read_video(const fs::path& path, const std::function<void(const VideoFrame&)>& visit) {
   Pipeline pipeline(std::string("filesrc name=file ! decodebin ! videoconvert ! ") + gst::kVideoCaps +
                         " ! appsink name=sink sync=false max-buffers=4",
                     path);
+  g_object_set(pipeline.element("file"), "location", path.c_str(), nullptr);
   GstAppSink* sink = GST_APP_SINK(pipeline.element("sink"));
   pipeline.play();
   bool any = false;
@@ -95,6 +54,7 @@ void read_video(const fs::path& path, const std::function<void(const VideoFrame&
 }
 
 VideoWriter::VideoWriter(const fs::path& path) : pipeline_(writer_description(path), path) {
+  g_object_set(pipeline_.element("file"), "location", path.c_str(), nullptr);
   pipeline_.play();
 }
 

@@ -1,0 +1,61 @@
+// The options that several commands have.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "subcat/detector.h"
+#include "support/path.h"
+
+namespace subcat::tool {
+
+/// The limit of numbers that have no natural one.
+inline constexpr int kMost = 1'000'000;
+
+template <typename T, typename Target>
+CLI::Option* add_choice(CLI::App& app, const char* name, Target& target,
+                        const std::map<std::string, T>& choices, const char* description) {
+  const auto set = [&target, choices](const std::string& choice) { target = choices.at(choice); };
+  return app.add_option_function<std::string>(name, set, description)->check(CLI::IsMember(choices));
+}
+
+/// One value each time, so that the positional arguments after it stay their own.
+template <typename T>
+CLI::Option* add_repeated(CLI::App& app, const char* name, std::vector<T>& values, const char* description) {
+  return app.add_option(name, values, description)->allow_extra_args(false)->default_str("");
+}
+
+/// A data set as named on the command line.
+struct DataArguments {
+  Path path;
+  std::string split;
+  Path groups;  ///< For scenes.
+};
+
+inline CLI::Option* add_data(CLI::App& app, DataArguments& data, const char* description, bool scenes) {
+  app.add_option("--split", data.split, "The split to use, if the data has several");
+  if (scenes) app.add_option("--groups", data.groups, "For scenes: a table of category,group");
+  return app.add_option("dataset", data.path, description);
+}
+
+inline CLI::Option* add_model(CLI::App& app, std::string& model, const char* name = "--model") {
+  return app.add_option(name, model, "A file, or the name of a bundled model");
+}
+
+inline void add_labels(CLI::App& app, std::vector<std::string>& labels) {
+  add_repeated(app, "--label", labels, "Only this label; may be repeated");
+}
+
+inline void add_scan(CLI::App& app, ScanOptions& scan) {
+  add_labels(app, scan.labels);
+  app.add_option("--min-height", scan.min_height,
+                 "The smallest object, in pixels; 0 for about 1/11 of the frame")
+      ->check(CLI::Range(0, kMost));
+  app.add_option("--max-height", scan.max_height, "The tallest object, in pixels; 0 for no limit")
+      ->check(CLI::Range(0, kMost));
+}
+
+inline void add_model_output(CLI::App& app, Path& output) {
+  app.add_option("-o,--output", output, "The model to write")->required();
+}
+
+}  // namespace subcat::tool

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "support/descriptor.h"
+
+namespace subcat::tool {
+
+/// An empty file on the disk of `folder`. It has no name, so it goes with the process however that ends.
+/// Not open, with `errno` set, on failure.
+Descriptor nameless_file(const Path& folder);
+
+/// An output that gets its name only when it is finished. All calls throw Error.
+class PendingFile {
+ public:
+  explicit PendingFile(Path path);
+
+  int descriptor() const { return file_.number(); }
+  void write(std::string_view bytes);
+
+  /// Takes the place of any file of its name, or of the one that a link of that name points to.
+  void publish();
+  /// Becomes NAME.partial.EXT, or NAME.partial.2.EXT and so on if that exists. Returns the name.
+  Path publish_as_partial();
+
+ private:
+  bool link_as(const Path& name) const;
+
+  Path path_;
+  Path target_;
+  Descriptor file_;
+};
+
+/// Writes a whole PendingFile.
+void publish_file(const Path& path, std::string_view bytes);
+
+}  // namespace subcat::tool
