@@ -8,12 +8,17 @@ foreach folder : ['image', 'features', 'detect', 'scene', 'track', 'redact', 'io
   subdir(folder)
   lib_parts += static_library(folder, sources,
     cpp_args: ['-DSUBCAT_MODEL_DIR="@0@"'.format(model_dir), '-fno-math-errno'],
+    gnu_symbol_visibility: 'inlineshidden',
     include_directories: lib_includes,
     implicit_include_directories: false,
     dependencies: [eigen, fmt, glib, highway, json, tbb])
 endforeach
 
+exports = files('exports.map')
+export_args = '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'
 libsubcat = shared_library('subcat',
+  link_args: export_args,
+  link_depends: exports,
   link_whole: lib_parts,
   dependencies: [fmt, glib, highway, tbb],
   version: meson.project_version(),
@@ -27,5 +32,6 @@ import('pkgconfig').generate(
   libraries: ['-L${libdir}', '-lsubcat'])
 
 subcat = declare_dependency(link_with: libsubcat, include_directories: 'include')
-subcat_internal = declare_dependency(link_with: libsubcat, include_directories: lib_includes,
+# The kernels keep no state, so whatever needs one takes a copy.
+subcat_internal = declare_dependency(link_with: [libsubcat, kernels], include_directories: lib_includes,
   dependencies: [fmt, glib, json, tbb])

@@ -26,11 +26,11 @@ harness = declare_dependency(dependencies: harness_needs,
 
 suites = {
   'kernels': {
-    'sources': ['lib/kernels/algebra_test.cpp', 'lib/kernels/hog_test.cpp', 'lib/kernels/pixels_test.cpp', 'lib/kernels/scoring_test.cpp'],
+    'sources': ['lib/image/color_test.cpp', 'lib/kernels/algebra_test.cpp', 'lib/kernels/hog_test.cpp', 'lib/kernels/pixels_test.cpp', 'lib/kernels/scoring_test.cpp'],
     'dependencies': declare_dependency(compile_args: kernel_args, link_with: train_kernels, dependencies: highway),
   },
   'lib': {
-    'sources': ['lib/detect/detector_test.cpp', 'lib/io/model_file_test.cpp', 'lib/scene/scene_test.cpp', 'lib/track/tracking_test.cpp'],
+    'sources': ['lib/detect/detector_test.cpp', 'lib/detect/other_features_test.cpp', 'lib/io/model_file_test.cpp', 'lib/scene/scene_test.cpp', 'lib/track/tracking_test.cpp'],
     'dependencies': [support, dlib],
   },
   'train': {

@@ -9,6 +9,7 @@
 
 #include "detect/change_finder.h"
 #include "detect/scanning.h"
+#include "features/pyramid_set.h"
 #include "subcat/error.h"
 
 namespace subcat {
@@ -22,15 +23,22 @@ struct Detector::State {
   };
   using Changes = std::optional<std::vector<Box>>;
 
+  // The labels that have one kind of feature.
+  struct Family {
+    SharedExtractor extractor;
+    std::vector<int> mixtures;
+    std::vector<std::vector<Found>> found;  // By level. With `reuse`, it carries over between frames.
+  };
+
   std::shared_ptr<const Model> model;
   ScanOptions options;
-  std::vector<int> mixtures;
+  std::vector<Family> families;
   std::vector<std::string> labels;
   tbb::task_arena arena;
-  Pyramid own_pyramid;
+  std::vector<ScanScratch> scratch;  // For each worker.
+  PyramidSet pyramids;
   ChangeFinder change_finder;
   int64_t frames = 0;
-  std::vector<std::vector<Found>> found;  // By level. With `reuse`, it carries over between frames.
 
   ScanPlan plan(const Mixture& mixture, const Pyramid& pyramid) const {
     const auto max_height = static_cast<float>(options.max_height);
@@ -43,7 +51,8 @@ struct Detector::State {
 
   // A change matters to the windows whose object's middle it touches, unless it is far smaller than the
   // object.
-  static std::vector<Box> areas_to_scan(const Mixture& mixture, int level, const Changes& changes) {
+  static std::vector<Box> areas_to_scan(const Mixture& mixture, const Pyramid& pyramid, int level,
+                                        const Changes& changes) {
     constexpr float kReach = 0.25F;  // From the centre, in sizes.
     constexpr float kLeastShare = 0.125F;
     if (!changes) return {kEverywhere};
@@ -53,23 +62,23 @@ struct Detector::State {
       columns = std::max(columns, subcategory.object_columns);
       rows = std::max(rows, subcategory.object_rows);
     }
-    const Box object{0, 0, columns * cell_pixels(level), rows * cell_pixels(level)};
+    const Box object{0, 0, columns * cell_pixels(pyramid, level), rows * cell_pixels(pyramid, level)};
     std::vector<Box> areas = *changes;
     std::erase_if(areas, [&](const Box& area) { return area.area() < kLeastShare * object.area(); });
     return grow_and_merge(std::move(areas), kReach * object.width, kReach * object.height);
   }
 
   void scan(int index, const ScanPlan& plan, const Pyramid& pyramid, int level, const Changes& changes,
-            std::vector<Found>& results) const {
+            ScanScratch& memory, std::vector<Found>& results) const {
     const Mixture& mixture = model->mixtures[index];
     std::vector<Placement> placements;
-    for (const Box& area : areas_to_scan(mixture, level, changes)) {
+    for (const Box& area : areas_to_scan(mixture, pyramid, level, changes)) {
       std::erase_if(results, [&](const Found& old) {
         return old.candidate.mixture == index &&
-               corners_centred_in(mixture.subcategories[old.candidate.subcategory], level, area)
+               corners_centred_in(mixture.subcategories[old.candidate.subcategory], pyramid, level, area)
                    .contains(old.corner);
       });
-      plan.scan(level, area, placements);
+      plan.scan(level, area, memory, placements);
     }
     for (const Placement& placement : placements) {
       results.push_back(
@@ -77,25 +86,70 @@ struct Detector::State {
            placement.window.corner});
     }
   }
+
+  void scan(Family& family, const Changes& changes) {
+    const Pyramid& pyramid = pyramids.of(family.extractor);
+    std::vector<ScanPlan> plans;
+    Range levels;
+    for (const int index : family.mixtures)
+      levels = levels | plans.emplace_back(plan(model->mixtures[index], pyramid)).levels();
+    for (ScanPlan& each : plans) each.step_from(levels.first);
+    const int step = family.extractor->traits().level_step;
+    const int count = (levels.size() + step - 1) / step;
+    if (!changes) family.found.assign(count, {});
+    // One level is scanned whole on every second frame, which catches changes too faint to be noticed.
+    const int64_t refreshed = frames % 2 == 0 ? frames / 2 % std::max(count, 1) : -1;
+
+    // Threads take the largest level left, which balances them better than splitting the range would.
+    std::atomic<int> next = 0;
+    const auto work = [&](size_t worker) {
+      for (int i = next++; i < count; i = next++) {
+        for (size_t m = 0; m < plans.size(); ++m) {
+          scan(family.mixtures[m], plans[m], pyramid, levels.first + i * step,
+               i == refreshed ? std::nullopt : changes, scratch[worker], family.found[i]);
+        }
+      }
+    };
+    arena.execute([&] { tbb::parallel_for(size_t{0}, scratch.size(), work); });
+  }
+
+  // Scans the frame that `pyramids` is on.
+  std::vector<Candidate> scan() {
+    const Changes changes =
+        options.reuse ? change_finder.update(pyramids.of(families[0].extractor).luma()) : std::nullopt;
+    frames = changes ? frames + 1 : 0;
+    std::vector<Candidate> candidates;
+    for (Family& family : families) {
+      scan(family, changes);
+      for (const auto& level : family.found) {
+        for (const Found& found : level) candidates.push_back(found.candidate);
+      }
+    }
+    return candidates;
+  }
 };
 
 Detector::Detector(std::shared_ptr<const Model> model, const ScanOptions& options)
     : state_(std::make_unique<State>()) {
+  validate(*model);
   if (options.max_height > 0 && options.min_height > options.max_height) {
     throw Error(fmt::format("the minimum height, {}, is above the maximum, {}", options.min_height,
                             options.max_height));
   }
   for (const std::string& label : options.labels.empty() ? model->labels() : options.labels) {
     const int index = model->index_of(label);
-    if (std::count(state_->mixtures.begin(), state_->mixtures.end(), index) == 0) {
-      state_->mixtures.push_back(index);
-      state_->labels.push_back(label);
-    }
+    if (std::ranges::count(state_->labels, label) > 0) continue;
+    state_->labels.push_back(label);
+    const SharedExtractor& extractor = model->mixtures[index].extractor;
+    auto family = std::ranges::find(state_->families, extractor, &State::Family::extractor);
+    if (family == state_->families.end()) family = state_->families.insert(family, {extractor});
+    family->mixtures.push_back(index);
   }
   state_->model = std::move(model);
   state_->options = options;
   const int cores = tbb::this_task_arena::max_concurrency();
   state_->arena.initialize(options.threads > 0 ? std::min(options.threads, cores) : cores);
+  state_->scratch.resize(state_->arena.max_concurrency());
 }
 
 Detector::~Detector() = default;
@@ -105,44 +159,20 @@ Detector& Detector::operator=(Detector&&) noexcept = default;
 const std::shared_ptr<const Model>& Detector::model() const { return state_->model; }
 const ScanOptions& Detector::options() const { return state_->options; }
 const std::vector<std::string>& Detector::labels() const { return state_->labels; }
+bool Detector::needs_color() const {
+  return std::ranges::any_of(
+      state_->families, [](const State::Family& family) { return family.extractor->traits().needs_color; });
+}
 void Detector::forget() { state_->change_finder.forget(); }
 
 std::vector<Candidate> Detector::scan(const Pyramid& pyramid) {
-  State& state = *state_;
-  std::vector<ScanPlan> plans;
-  Range levels;
-  for (const int index : state.mixtures) {
-    levels = levels | plans.emplace_back(state.plan(state.model->mixtures[index], pyramid)).levels();
-  }
-  const State::Changes changes =
-      state.options.reuse ? state.change_finder.update(pyramid.luma()) : std::nullopt;
-  if (!changes) state.found.assign(levels.size(), {});
-  // One level is scanned whole on every second frame, which catches changes too faint to be noticed.
-  state.frames = changes ? state.frames + 1 : 0;
-  const int64_t refreshed = state.frames % 2 == 0 ? state.frames / 2 % std::max(levels.size(), 1) : -1;
-
-  // Threads take the largest level left, which balances them better than splitting the range would.
-  std::atomic<int> next = 0;
-  const auto work = [&](int /*worker*/) {
-    for (int i = next++; i < levels.size(); i = next++) {
-      for (size_t m = 0; m < plans.size(); ++m) {
-        state.scan(state.mixtures[m], plans[m], pyramid, levels.first + i,
-                   i == refreshed ? std::nullopt : changes, state.found[i]);
-      }
-    }
-  };
-  state.arena.execute([&] { tbb::parallel_for(0, state.arena.max_concurrency(), work); });
-
-  std::vector<Candidate> candidates;
-  for (const auto& level : state.found) {
-    for (const State::Found& found : level) candidates.push_back(found.candidate);
-  }
-  return candidates;
+  state_->pyramids.reset(pyramid);
+  return state_->scan();
 }
 
 std::vector<Candidate> Detector::scan(const FrameView& frame) {
-  state_->own_pyramid.reset(frame);
-  return scan(state_->own_pyramid);
+  state_->pyramids.reset(frame);
+  return state_->scan();
 }
 
 std::vector<Detection> Detector::detect(const FrameView& frame, const MergeOptions& options) {

@@ -16,7 +16,7 @@ struct Group {
 };
 
 /// Greedy suppression on calibrated scores. All candidates belong to `mixture`. Strongest evidence first.
-std::vector<Group> merge_candidates(const Mixture& mixture, std::span<const Candidate> candidates,
-                                    float iou_threshold);
+SUBCAT_API std::vector<Group> merge_candidates(const Mixture& mixture, std::span<const Candidate> candidates,
+                                               float iou_threshold);
 
 }  // namespace subcat

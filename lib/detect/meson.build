@@ -6,5 +6,6 @@ sources = files(
   'model.cpp',
   'scanning.cpp',
   'scoring.cpp',
+  'validation.cpp',
   'window.cpp',
 )

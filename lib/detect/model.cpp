@@ -2,24 +2,26 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "subcat/error.h"
 
 namespace subcat {
 
-Subcategory Subcategory::mirrored() const {
+Subcategory Subcategory::mirrored(const FeatureTraits& features) const {
   Subcategory result = *this;
   result.sketch = {};
-  result.gate = gate.mirrored();
-  result.root = root.mirrored();
-  result.prototype = prototype.mirrored();
-  result.fine = fine.mirrored();
+  result.gate = gate.mirrored(features);
+  result.root = root.mirrored(features);
+  result.prototype = prototype.mirrored(features);
+  result.fine = fine.mirrored(features);
   for (Part& part : result.parts) {
-    part.filter = part.filter.mirrored();
+    part.filter = part.filter.mirrored(features);
     part.anchor.x = 2 * root.columns - part.filter.columns - part.anchor.x;
     part.cost_x.linear = -part.cost_x.linear;
   }
   for (BoxRegressor& regressor : result.regressors) {
-    regressor.root = regressor.root.mirrored();
+    regressor.root = regressor.root.mirrored(features);
     for (size_t dx = 0; dx < regressor.part_shifts.size(); dx += 2) regressor.part_shifts[dx] *= -1;
   }
   BoxRegressor& sideways = result.regressors[0];
@@ -34,6 +36,11 @@ std::vector<std::string> Model::labels() const {
   names.reserve(mixtures.size());
   for (const Mixture& mixture : mixtures) names.push_back(mixture.label);
   return names;
+}
+
+bool Model::needs_color() const {
+  return std::ranges::any_of(mixtures,
+                             [](const Mixture& mixture) { return mixture.extractor->traits().needs_color; });
 }
 
 int Model::index_of(const std::string& label) const {

@@ -6,6 +6,7 @@
 
 #include "kernels/correlate.h"
 #include "kernels/sketch.h"
+#include "subcat/error.h"
 
 namespace subcat {
 namespace {
@@ -33,36 +34,43 @@ const FeatureMap& grouped_features(const Pyramid& pyramid, int level, const Cell
                        {{cells.x.first, cells.x.first + kernels::whole_groups(cells.x.size()) - 1}, cells.y});
 }
 
-int32_t gate_threshold(const Subcategory& subcategory) {
-  return static_cast<int32_t>(std::clamp(subcategory.gate_threshold / subcategory.gate.unit(), -2e9F, 2e9F));
-}
+// A root without a gate stands in for one, with the score floor as its threshold.
+struct Gate {
+  Gate(const Mixture& mixture, const Subcategory& subcategory, const FeatureMap& features)
+      : filter(subcategory.gate.empty() ? subcategory.root : subcategory.gate) {
+    const float unit = filter.unit(features);
+    const float least =
+        subcategory.gate.empty() ? mixture.score_floor - subcategory.bias - unit : subcategory.gate_threshold;
+    threshold = static_cast<int32_t>(std::clamp(least / unit, -2e9F, 2e9F));
+  }
 
-void pass_all(const Subcategory& subcategory, const FeatureMap& features, const CellArea& corners,
+  const Filter& filter;
+  int32_t threshold;
+};
+
+void pass_all(Gate gate, const FeatureMap& features, const CellArea& corners, std::vector<int32_t>& gates,
               std::vector<Passed>& passed) {
-  thread_local std::vector<int32_t> gates;
   const size_t pitch = kernels::whole_groups(corners.x.size());
   gates.resize(std::max(gates.size(), pitch * corners.y.size()));
-  kernels::correlate(subcategory.gate, features, {corners.x.first, corners.y.first}, corners.x.size(),
+  kernels::correlate(gate.filter, features, {corners.x.first, corners.y.first}, corners.x.size(),
                      corners.y.size(), gates.data());
-  const int32_t threshold = gate_threshold(subcategory);
   for (int y = 0; y < corners.y.size(); ++y) {
     const int32_t* row = &gates[y * pitch];
     for (int x = 0, end = corners.x.size(); x < end; ++x) {
-      if (row[x] > threshold) passed.push_back({{corners.x.first + x, corners.y.first + y}, row[x]});
+      if (row[x] > gate.threshold) passed.push_back({{corners.x.first + x, corners.y.first + y}, row[x]});
     }
   }
 }
 
 // Returns how many windows passed the sketch.
-size_t pass_sketched(const Subcategory& subcategory, const FeatureMap& features,
-                     const kernels::SketchMap& map, const CellArea& corners, std::vector<Passed>& passed) {
-  thread_local std::vector<Cell> hits;
+size_t pass_sketched(const Subcategory& subcategory, Gate gate, const FeatureMap& features,
+                     const CellArea& corners, ScanScratch& scratch, std::vector<Passed>& passed) {
+  std::vector<Cell>& hits = scratch.hits;
   hits.clear();
-  kernels::find_sketch_hits(subcategory, map, corners, hits);
-  const int32_t threshold = gate_threshold(subcategory);
+  kernels::find_sketch_hits(subcategory, scratch.sketch, corners, hits);
   for (const Cell corner : hits) {
-    const int32_t gate = kernels::dot(subcategory.gate, features, corner);
-    if (gate > threshold) passed.push_back({corner, gate});
+    const int32_t response = kernels::dot(gate.filter, features, corner);
+    if (response > gate.threshold) passed.push_back({corner, response});
   }
   return hits.size();
 }
@@ -105,19 +113,32 @@ void join(std::vector<CellArea>& pieces, CellArea area) {
 }
 
 // Parts can reach the object from a neighbouring window, so they need only the gate's very peaks.
-int rivals_allowed(const Subcategory& subcategory) { return subcategory.parts.empty() ? 2 : 0; }
+int rivals_allowed(const Subcategory& subcategory) {
+  return subcategory.parts.empty() && !subcategory.gate.empty() ? 2 : 0;
+}
 
 }  // namespace
 
 ScanPlan::ScanPlan(const Mixture& mixture, const Pyramid& pyramid, float min_height, float max_height)
     : mixture_(mixture), pyramid_(pyramid) {
+  if (pyramid.extractor() != mixture.extractor) throw Error("the pyramid has other features than the model");
   for (const Subcategory& subcategory : mixture.subcategories) {
     levels_.push_back(levels_to_scan(subcategory, pyramid, min_height, max_height));
     all_levels_ = all_levels_ | levels_.back();
   }
+  origin_ = all_levels_.first;
 }
 
-std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, ScanCounts* counts) const {
+// A subcategory whose first level is skipped starts on the one before, so that it misses no size.
+bool ScanPlan::looks_at(int subcategory, int level) const {
+  const int step = mixture_.extractor->traits().level_step;
+  const Range own = levels_[subcategory];
+  return own.size() > 0 && Range{own.first - step + 1, own.last}.contains(level) &&
+         (level - origin_) % step == 0;
+}
+
+std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, ScanScratch& scratch,
+                                                ScanCounts* counts) const {
   struct Job {
     int index;
     CellArea wanted;
@@ -127,14 +148,13 @@ std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, Scan
   std::vector<Job> jobs;
   Range rows;
   for (int k = 0; k < std::ssize(levels_); ++k) {
-    if (!levels_[k].contains(level)) continue;
+    if (!looks_at(k, level)) continue;
     const CellArea possible = corners_to_scan(mixture_.subcategories[k], pyramid_, level);
-    const CellArea wanted = possible & corners_centred_in(mixture_.subcategories[k], level, area);
+    const CellArea wanted = possible & corners_centred_in(mixture_.subcategories[k], pyramid_, level, area);
     if (wanted.empty()) continue;
     rows = rows | jobs.emplace_back(Job{k, wanted, wanted.grown(1) & possible}).searched.y;
   }
 
-  thread_local kernels::SketchMap map;
   const int band_rows = rows.size() < 2 * kBandRows ? rows.size() : kBandRows;
   for (int y = rows.first; y <= rows.last; y += band_rows) {
     const auto band_of = [&](const Job& job) {
@@ -150,15 +170,17 @@ std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, Scan
     if (mixture_.sketch_channels.empty()) cells.x.last += kernels::kWindowGroup - 1;
     const FeatureMap& features = grouped_features(pyramid_, level, cells);
     if (!mixture_.sketch_channels.empty() && !cells.empty())
-      kernels::fill_sketch_map(mixture_.sketch_channels, features, cells, map);
+      kernels::fill_sketch_map(mixture_.sketch_channels, features, cells, scratch.sketch);
     for (Job& job : jobs) {
       const Subcategory& subcategory = mixture_.subcategories[job.index];
       const CellArea band = band_of(job);
       if (band.empty()) continue;
       if (counts) counts->windows += int64_t{band.x.size()} * band.y.size();
+      const Gate gate(mixture_, subcategory, features);
       if (mixture_.sketch_channels.empty()) {
-        pass_all(subcategory, features, band, job.passed);
-      } else if (const size_t hits = pass_sketched(subcategory, features, map, band, job.passed); counts) {
+        pass_all(gate, features, band, scratch.gates, job.passed);
+      } else if (const size_t hits = pass_sketched(subcategory, gate, features, band, scratch, job.passed);
+                 counts) {
         counts->past_sketch += static_cast<int64_t>(hits);
       }
     }
@@ -191,15 +213,15 @@ void ScanPlan::score(const std::vector<Placement>& promising, std::vector<Placem
   }
 }
 
-void ScanPlan::scan(int level, const Box& area, std::vector<Placement>& found) const {
-  score(find_promising(level, area), found);
+void ScanPlan::scan(int level, const Box& area, ScanScratch& scratch, std::vector<Placement>& found) const {
+  score(find_promising(level, area, scratch), found);
 }
 
 int32_t sketch_response(const Mixture& mixture, const Pyramid& pyramid, const Placement& placement) {
   const Subcategory& subcategory = mixture.subcategories[placement.subcategory];
   const CellArea cells =
       CellArea::at(placement.window.corner, subcategory.root.columns, subcategory.root.rows);
-  thread_local kernels::SketchMap map;
+  kernels::SketchMap map;
   kernels::fill_sketch_map(mixture.sketch_channels, grouped_features(pyramid, placement.window.level, cells),
                            cells, map);
   const int8_t* weight = subcategory.sketch.weights.data();

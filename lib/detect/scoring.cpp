@@ -28,7 +28,8 @@ Placement place(const Mixture& mixture, int subcategory, const Pyramid& pyramid,
     const Part& part = model.parts[i];
     const Cell first = window.fine_corner({part.anchor.x - kMaxPartShift, part.anchor.y - kMaxPartShift});
     kernels::correlate(part.filter, fine, first, kernels::kShifts, kernels::kShifts, responses.data());
-    const kernels::BestShift best = kernels::distance_transform(part, responses.data());
+    const kernels::BestShift best =
+        kernels::distance_transform(part, responses.data(), part.filter.unit(fine));
     placement.score += best.score;
     placement.shifts[i] = {static_cast<int8_t>(best.shift.x), static_cast<int8_t>(best.shift.y)};
   }
@@ -45,7 +46,7 @@ Box predict_box(const Mixture& mixture, const Pyramid& pyramid, const Placement&
     }
     return std::clamp(sum, -kMaxCorrection, kMaxCorrection);
   };
-  const Box seen = object_box(model, placement.window);
+  const Box seen = object_box(model, pyramid, placement.window);
   const Box box = Box::around(seen.center_x() + correction(model.regressors[0]) * seen.width,
                               seen.center_y() + correction(model.regressors[1]) * seen.height,
                               seen.width * std::exp(correction(model.regressors[2])),

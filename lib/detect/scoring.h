@@ -17,9 +17,10 @@ struct Placement {
 };
 
 /// Equation 4 for one window, with each part at its best place. The gate is not consulted.
-Placement place(const Mixture& mixture, int subcategory, const Pyramid& pyramid, const Window& window);
+SUBCAT_API Placement place(const Mixture& mixture, int subcategory, const Pyramid& pyramid,
+                           const Window& window);
 
 /// The regressed box, clipped to the frame.
-Box predict_box(const Mixture& mixture, const Pyramid& pyramid, const Placement& placement);
+SUBCAT_API Box predict_box(const Mixture& mixture, const Pyramid& pyramid, const Placement& placement);
 
 }  // namespace subcat

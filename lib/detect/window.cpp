@@ -6,43 +6,50 @@
 namespace subcat {
 namespace {
 
-constexpr float kCellPixelsAtLevelZero = 8;
 // Doubled for the fine level, plus a part's shift and one cell of rounding, this stays inside the padding.
 constexpr int kMaxOverhang = (FeatureMap::kPadding - kMaxPartShift - 1) / 2;
 // How much larger than the frame an object may be, along either axis.
 constexpr float kMaxOversize = 1.35F;
 
-float level_for_cell(float pixels) { return kLevelsPerOctave * std::log2(pixels / kCellPixelsAtLevelZero); }
+float cell_size(const Pyramid& pyramid) {
+  return static_cast<float>(pyramid.extractor()->traits().cell_size);
+}
 
-Range corners_along(int window, float object, int cells) {
+float level_for_cell(const Pyramid& pyramid, float pixels) {
+  return kLevelsPerOctave * std::log2(pixels / cell_size(pyramid));
+}
+
+Range corners_along(bool gated, int window, float object, int cells) {
   const float margin = (static_cast<float>(window) - object) / 2;
-  const int overhang = std::min(static_cast<int>(std::lround(margin + 0.35F * object)), kMaxOverhang);
+  const int wanted =
+      gated && margin >= 0 ? static_cast<int>(std::lround(margin + 0.35F * object)) : window / 2;
+  const int overhang = std::min(wanted, kMaxOverhang);
   return {-overhang, cells - window + overhang};
 }
 
 }  // namespace
 
-float cell_pixels(int level) {
-  return kCellPixelsAtLevelZero * std::exp2(static_cast<float>(level) / kLevelsPerOctave);
+float cell_pixels(const Pyramid& pyramid, int level) {
+  return cell_size(pyramid) * std::exp2(static_cast<float>(level) / kLevelsPerOctave);
 }
 
-Box object_box(const Subcategory& subcategory, const Window& window) {
-  const float cell = cell_pixels(window.level);
+Box object_box(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window) {
+  const float cell = cell_pixels(pyramid, window.level);
   return Box::around(static_cast<float>(2 * window.corner.x + subcategory.root.columns) / 2 * cell,
                      static_cast<float>(2 * window.corner.y + subcategory.root.rows) / 2 * cell,
                      subcategory.object_columns * cell, subcategory.object_rows * cell);
 }
 
-Window window_around(const Subcategory& subcategory, int level, const Box& box) {
-  const auto corner = [cell = cell_pixels(level)](float center, int cells) {
+Window window_around(const Subcategory& subcategory, const Pyramid& pyramid, int level, const Box& box) {
+  const auto corner = [cell = cell_pixels(pyramid, level)](float center, int cells) {
     return static_cast<int>(std::lround(center / cell - static_cast<float>(cells) / 2));
   };
   return {level,
           {corner(box.center_x(), subcategory.root.columns), corner(box.center_y(), subcategory.root.rows)}};
 }
 
-int level_for_height(const Subcategory& subcategory, float height) {
-  return static_cast<int>(std::lround(level_for_cell(height / subcategory.object_rows)));
+int level_for_height(const Subcategory& subcategory, const Pyramid& pyramid, float height) {
+  return static_cast<int>(std::lround(level_for_cell(pyramid, height / subcategory.object_rows)));
 }
 
 Range levels_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, float min_height,
@@ -50,19 +57,24 @@ Range levels_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, flo
   const float largest_cell =
       kMaxOversize * std::min(static_cast<float>(pyramid.width()) / subcategory.object_columns,
                               static_cast<float>(pyramid.height()) / subcategory.object_rows);
-  int last = std::min(static_cast<int>(std::floor(level_for_cell(largest_cell))), Pyramid::kCoarsestLevel);
-  if (max_height > 0) last = std::min(last, level_for_height(subcategory, max_height));
-  return {std::max(level_for_height(subcategory, std::max(min_height, 1.F)), kFinestRootLevel), last};
+  int last =
+      std::min(static_cast<int>(std::floor(level_for_cell(pyramid, largest_cell))), Pyramid::kCoarsestLevel);
+  if (max_height > 0) last = std::min(last, level_for_height(subcategory, pyramid, max_height));
+  return {std::max(level_for_height(subcategory, pyramid, std::max(min_height, 1.F)),
+                   pyramid.extractor()->traits().finest_level),
+          last};
 }
 
 CellArea corners_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, int level) {
   const CellArea cells = pyramid.extent(level);
-  return {corners_along(subcategory.root.columns, subcategory.object_columns, cells.x.size()),
-          corners_along(subcategory.root.rows, subcategory.object_rows, cells.y.size())};
+  const bool gated = !subcategory.gate.empty();
+  return {corners_along(gated, subcategory.root.columns, subcategory.object_columns, cells.x.size()),
+          corners_along(gated, subcategory.root.rows, subcategory.object_rows, cells.y.size())};
 }
 
-CellArea corners_centred_in(const Subcategory& subcategory, int level, const Box& area) {
-  const auto along = [cell = cell_pixels(level)](float from, float to, int cells) {
+CellArea corners_centred_in(const Subcategory& subcategory, const Pyramid& pyramid, int level,
+                            const Box& area) {
+  const auto along = [cell = cell_pixels(pyramid, level)](float from, float to, int cells) {
     const auto first_from = [&](float pixel) {
       return static_cast<int>(std::ceil(pixel / cell - static_cast<float>(cells) / 2));
     };

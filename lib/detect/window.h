@@ -7,9 +7,6 @@
 
 namespace subcat {
 
-/// Roots are not placed on finer levels, as their fine templates lie an octave below.
-inline constexpr int kFinestRootLevel = Pyramid::kFinestLevel + kLevelsPerOctave;
-
 /// Where a root lies in a pyramid.
 struct Window {
   int level = 0;
@@ -21,33 +18,38 @@ struct Window {
 };
 
 /// The side of a cell, in pixels of the frame.
-float cell_pixels(int level);
+float cell_pixels(const Pyramid& pyramid, int level);
 
 /// The object that `subcategory` sees in `window`, before regression and clipping.
-Box object_box(const Subcategory& subcategory, const Window& window);
+SUBCAT_API Box object_box(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window);
 
 /// The window at `level` whose object is centred nearest to the centre of `box`.
-Window window_around(const Subcategory& subcategory, int level, const Box& box);
+SUBCAT_API Window window_around(const Subcategory& subcategory, const Pyramid& pyramid, int level,
+                                const Box& box);
 
 /// The level at which the subcategory's objects are nearest to `height` pixels tall.
-int level_for_height(const Subcategory& subcategory, float height);
+SUBCAT_API int level_for_height(const Subcategory& subcategory, const Pyramid& pyramid, float height);
 
 /// The root levels for objects from `min_height` to `max_height` pixels (0: no limit) that the frame can
 /// show.
-Range levels_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, float min_height,
-                     float max_height);
+SUBCAT_API Range levels_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, float min_height,
+                                float max_height);
 
 /// Every corner at which a window is scored. Windows may hang over the frame's edge, to find cut-off objects.
-CellArea corners_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, int level);
+/// Those without a gate, or smaller than their object, are centred on the cells inside the frame.
+SUBCAT_API CellArea corners_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, int level);
 
 /// The corners of the windows that are centred in `area` of the frame. Areas that do not meet share none.
-CellArea corners_centred_in(const Subcategory& subcategory, int level, const Box& area);
+CellArea corners_centred_in(const Subcategory& subcategory, const Pyramid& pyramid, int level,
+                            const Box& area);
 
 /// The cells of the fine level that a window needs: as far as its parts can move.
 CellArea fine_cells(const Subcategory& subcategory, const Window& window);
 
 /// The pyramid's maps, with the cells that a window needs computed.
-const FeatureMap& root_features(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window);
-const FeatureMap& fine_features(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window);
+SUBCAT_API const FeatureMap& root_features(const Subcategory& subcategory, const Pyramid& pyramid,
+                                           const Window& window);
+SUBCAT_API const FeatureMap& fine_features(const Subcategory& subcategory, const Pyramid& pyramid,
+                                           const Window& window);
 
 }  // namespace subcat

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/correlate.h"
+#include "subcat/error.h"
 
 namespace subcat {
 
@@ -23,15 +24,18 @@ std::vector<float> Filter::dequantize() const {
   return real;
 }
 
-Filter Filter::mirrored() const {
+Filter Filter::mirrored(const FeatureTraits& features) const {
+  if (!empty() && std::ssize(features.mirrored_channels) != channels())
+    throw Error("a template of these features cannot be mirrored");
   Filter result = *this;
-  const size_t length = static_cast<size_t>(columns) * kChannels;
-  for (int y = 0; y < rows; ++y) mirror_cells(&weights[y * length], columns, &result.weights[y * length]);
+  const size_t length = static_cast<size_t>(columns) * channels();
+  for (int y = 0; y < rows; ++y)
+    mirror_cells(&weights[y * length], columns, features.mirrored_channels, &result.weights[y * length]);
   return result;
 }
 
 float Filter::response(const FeatureMap& features, Cell corner) const {
-  return empty() ? 0 : static_cast<float>(kernels::dot(*this, features, corner)) * unit();
+  return empty() ? 0 : static_cast<float>(kernels::dot(*this, features, corner)) * unit(features);
 }
 
 }  // namespace subcat

@@ -1,4 +1,6 @@
 sources = files(
+  'extractor.cpp',
+  'feature_map.cpp',
   'filter.cpp',
   'gist/gist.cpp',
   'hog/glyphs.cpp',

@@ -1,7 +1,5 @@
 #include "io/detector_file.h"
 
-#include <set>
-
 #include "io/model_fields.h"
 #include "io/model_store.h"
 #include "subcat/pyramid.h"
@@ -12,18 +10,21 @@ namespace {
 using nlohmann::json;
 using namespace model_fields;
 
-json feature_settings() {
-  return {{"type", "fhog"},
+// What a file says of its features. This version of the format has only HOG.
+json feature_settings(const SharedExtractor& extractor) {
+  require(extractor == SharedExtractor(), "its features cannot be stored");
+  const FeatureTraits& traits = extractor->traits();
+  return {{"type", traits.kind},
           {"input", "luma"},
-          {"channels", kChannels},
-          {"byte_scale", static_cast<int>(kFeatureScale)},
+          {"channels", traits.channels},
+          {"byte_scale", static_cast<int>(traits.scale)},
           {"levels_per_octave", kLevelsPerOctave}};
 }
 
 json write(const Filter& filter, const std::string& tensor, TensorFile& file) {
   if (filter.empty()) return nullptr;
   file.tensors[tensor] = {
-      "I8", {filter.rows, filter.columns, kChannels}, {filter.weights.begin(), filter.weights.end()}};
+      "I8", {filter.rows, filter.columns, filter.channels()}, {filter.weights.begin(), filter.weights.end()}};
   return {{"tensor", tensor}, {"scale", filter.scale}};
 }
 
@@ -71,37 +72,30 @@ Filter take_filter(const json& entry, TensorFile& file) {
   const std::string key = entry.at("tensor");
   const Tensor& tensor = file.tensor(key, "I8", 3);
   const auto side_fits = [](int64_t side) { return side >= 1 && side <= 2 * kMaxRootSide; };
-  require(side_fits(tensor.shape[0]) && side_fits(tensor.shape[1]) && tensor.shape[2] == kChannels,
+  require(side_fits(tensor.shape[0]) && side_fits(tensor.shape[1]) && tensor.shape[2] > 0,
           key + " has an unsupported size");
   Filter filter{static_cast<int>(tensor.shape[1]),
                 static_cast<int>(tensor.shape[0]),
-                number(entry, "scale", 1e-20, 1e3),
+                number(entry, "scale"),
                 {tensor.bytes.begin(), tensor.bytes.end()}};
   file.tensors.erase(key);
   return filter;
 }
 
-bool has_size(const Filter& filter, const Filter& root, int factor) {
-  return filter.columns == factor * root.columns && filter.rows == factor * root.rows;
-}
-
-Part read_part(const json& entry, const Filter& root, TensorFile& file) {
+Part read_part(const json& entry, TensorFile& file) {
   const auto cost = [&](const char* key) {
     const json& terms = list(entry, key, 2, 2);
-    return ShiftCost{in_range(terms[0], key, 0), in_range(terms[1], key)};
+    return ShiftCost{in_range(terms[0], key), in_range(terms[1], key)};
   };
-  Part part{take_filter(entry.at("filter"), file), {}, cost("cost_x"), cost("cost_y")};
-  require(!part.filter.empty(), "a part has no filter");
-  part.anchor = {number<int>(entry, "x", 0, 2 * root.columns - part.filter.columns),
-                 number<int>(entry, "y", 0, 2 * root.rows - part.filter.rows)};
-  return part;
+  return {take_filter(entry.at("filter"), file),
+          {number<int>(entry, "x"), number<int>(entry, "y")},
+          cost("cost_x"),
+          cost("cost_y")};
 }
 
-BoxRegressor read_regressor(const json& entry, const Subcategory& owner, TensorFile& file) {
+BoxRegressor read_regressor(const json& entry, TensorFile& file) {
   BoxRegressor regressor{take_filter(entry.at("root"), file), {}, number(entry, "bias")};
-  require(regressor.root.empty() || has_size(regressor.root, owner.root, 1),
-          "a regressor differs from its root");
-  for (const json& weight : list(entry, "part_shifts", 0, 2 * owner.parts.size())) {
+  for (const json& weight : list(entry, "part_shifts", 0, size_t{2} * kMaxParts)) {
     regressor.part_shifts.push_back(in_range(weight, "part_shifts"));
   }
   return regressor;
@@ -112,62 +106,41 @@ Sketch read_sketch(const json& entry, const Filter& root, const TensorFile& file
   const Tensor& tensor = file.tensor(entry.at("tensor"), "I8", 3);
   require(tensor.shape == std::vector<int64_t>{root.rows, root.columns, kSketchChannels},
           "a sketch differs from its root");
-  Sketch sketch{{tensor.bytes.begin(), tensor.bytes.end()}, number<int32_t>(entry, "threshold")};
-  require(std::all_of(sketch.weights.begin(), sketch.weights.end(),
-                      [&](int8_t weight) { return std::abs(weight) <= max_sketch_weight(root.rows); }),
-          "a sketch's weights are too large");
-  return sketch;
+  return {{tensor.bytes.begin(), tensor.bytes.end()}, number<int32_t>(entry, "threshold")};
 }
 
 Subcategory read_subcategory(const json& entry, TensorFile& file) {
   Subcategory result;
   result.root = take_filter(entry.at("root"), file);
-  const Filter& root = result.root;
-  require(!root.empty() && std::max(root.columns, root.rows) <= kMaxRootSide,
-          fmt::format("a root must have 1 to {} cells a side", kMaxRootSide));
   result.gate = take_filter(entry.at("gate"), file);
-  require(has_size(result.gate, root, 1), "a gate differs in size from its root");
   result.fine = take_filter(entry.at("fine"), file);
-  require(result.fine.empty() || has_size(result.fine, root, 2), "a fine template is not twice its root");
-  for (const json& part : list(entry, "parts", 0, kMaxParts))
-    result.parts.push_back(read_part(part, root, file));
+  for (const json& part : list(entry, "parts", 0, kMaxParts)) result.parts.push_back(read_part(part, file));
   const json& regressors = list(entry, "regressors", result.regressors.size(), result.regressors.size());
-  for (size_t i = 0; i < regressors.size(); ++i)
-    result.regressors[i] = read_regressor(regressors[i], result, file);
-  result.sketch = read_sketch(entry.at("sketch"), root, file);
+  for (size_t i = 0; i < regressors.size(); ++i) result.regressors[i] = read_regressor(regressors[i], file);
+  result.sketch = read_sketch(entry.at("sketch"), result.root, file);
   result.gate_threshold = number(entry, "gate_threshold");
   result.bias = number(entry, "bias");
-  result.object_columns = number(entry, "object_columns", 0.25, root.columns);
-  result.object_rows = number(entry, "object_rows", 0.25, root.rows);
+  result.object_columns = number(entry, "object_columns");
+  result.object_rows = number(entry, "object_rows");
   result.sigmoid = sigmoid(entry.at("sigmoid"));
   result.prototype = take_filter(entry.at("prototype"), file);
-  require(result.prototype.empty() || has_size(result.prototype, root, 1),
-          "a prototype differs from its root");
-  result.examples = number<int>(entry, "examples", 0);
+  result.examples = number<int>(entry, "examples");
   return result;
 }
 
 Mixture read_mixture(const json& entry, TensorFile& file) {
   Mixture mixture;
-  mixture.label = name(entry, "label");
+  mixture.label = entry.at("label");
   for (const json& subcategory : list(entry, "subcategories", 1, kMaxSubcategories)) {
     mixture.subcategories.push_back(read_subcategory(subcategory, file));
   }
-  const bool sketched = !entry.at("sketch_channels").empty();
-  for (const json& channel :
-       list(entry, "sketch_channels", sketched ? kSketchChannels : 0, kSketchChannels)) {
+  for (const json& channel : list(entry, "sketch_channels", 0, kSketchChannels))
     mixture.sketch_channels.push_back({take_filter(channel.at("weights"), file), number(channel, "offset")});
-    require(mixture.sketch_channels.back().weights.weights.size() == kChannels,
-            "a sketch channel is not one cell");
-  }
-  for (const Subcategory& subcategory : mixture.subcategories) {
-    require(subcategory.sketch.weights.empty() != sketched, "sketches and their channels must come together");
-  }
   mixture.score_floor = number(entry, "score_floor");
-  mixture.support_weight = number(entry, "support_weight", 0, 1);
+  mixture.support_weight = number(entry, "support_weight");
   mixture.confidence = sigmoid(entry.at("confidence"));
-  mixture.threshold = number(entry, "threshold", 0, 1);
-  mixture.min_height_factor = number(entry, "min_height_factor", 0.001, 100);
+  mixture.threshold = number(entry, "threshold");
+  mixture.min_height_factor = number(entry, "min_height_factor");
   require(entry.at("training").is_object(), "training must be an object");
   mixture.training = entry.at("training").dump();
   return mixture;
@@ -177,8 +150,10 @@ Mixture read_mixture(const json& entry, TensorFile& file) {
 
 std::string encode_model(const Model& model) {
   TensorFile file{kDetectorKind, {}, {}};
+  json features;
   json mixtures = json::array();
   for (const Mixture& mixture : model.mixtures) {
+    features = feature_settings(mixture.extractor);
     json subcategories = json::array();
     for (const Subcategory& subcategory : mixture.subcategories) {
       subcategories.push_back(
@@ -201,7 +176,7 @@ std::string encode_model(const Model& model) {
                         {"min_height_factor", mixture.min_height_factor},
                         {"training", parse_json(mixture.training)}});
   }
-  file.description = dump_json(json{{"features", feature_settings()}, {"mixtures", mixtures}});
+  file.description = dump_json(json{{"features", features}, {"mixtures", mixtures}});
   return file.serialize();
 }
 
@@ -209,13 +184,11 @@ Model decode_model(std::string_view bytes) {
   TensorFile file = TensorFile::parse(bytes, kDetectorKind);
   try {
     const json description = parse_json(file.description);
-    require(description.at("features") == feature_settings(), "it needs features that this release lacks");
+    require(description.at("features") == feature_settings({}), "it needs features that this release lacks");
     Model model;
-    std::set<std::string> labels;
-    for (const json& entry : list(description, "mixtures", 1, kMaxLabels)) {
-      const std::string& label = model.mixtures.emplace_back(read_mixture(entry, file)).label;
-      require(labels.insert(label).second, fmt::format("the label \"{}\" occurs twice", label));
-    }
+    for (const json& entry : list(description, "mixtures", 1, kMaxLabels))
+      model.mixtures.push_back(read_mixture(entry, file));
+    validate(model);
     return model;
   } catch (const json::exception& error) {
     throw Error("invalid model: " + describe(error));

@@ -7,9 +7,9 @@
 
 namespace subcat {
 
-std::string encode_model(const Model& model);
+SUBCAT_API std::string encode_model(const Model& model);
 
-/// Throws Error with the cause unless every value is one that the detector can run safely.
-Model decode_model(std::string_view bytes);
+/// Throws Error with the cause unless the bytes hold a valid model.
+SUBCAT_API Model decode_model(std::string_view bytes);
 
 }  // namespace subcat

@@ -4,15 +4,17 @@
 #include <string>
 #include <string_view>
 
+#include "subcat/export.h"
+
 namespace subcat {
 
 /// Throws Error unless `path` is a readable regular file of at most `max_bytes`.
-std::string read_file(const std::filesystem::path& path, size_t max_bytes);
+SUBCAT_API std::string read_file(const std::filesystem::path& path, size_t max_bytes);
 
 /// Readers see the old file or the new one, whole, even after a crash.
-void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);
+SUBCAT_API void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);
 
 /// Throws Error if `path` could not be written, so that long work is not begun in vain.
-void require_writable(const std::filesystem::path& path);
+SUBCAT_API void require_writable(const std::filesystem::path& path);
 
 }  // namespace subcat

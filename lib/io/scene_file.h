@@ -6,9 +6,9 @@
 
 namespace subcat {
 
-std::string encode_model(const SceneModel& model);
+SUBCAT_API std::string encode_model(const SceneModel& model);
 
 /// Throws Error with the cause unless every value is one that the classifier can run safely.
-SceneModel decode_scene_model(std::string_view bytes);
+SUBCAT_API SceneModel decode_scene_model(std::string_view bytes);
 
 }  // namespace subcat

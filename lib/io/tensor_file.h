@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "subcat/export.h"
+
 namespace subcat {
 
 inline constexpr size_t kMaxModelBytes = size_t{512} << 20;
@@ -20,7 +22,7 @@ struct Tensor {
   std::string bytes;
 };
 
-struct TensorFile {
+struct SUBCAT_API TensorFile {
   std::string kind;         ///< What the model does: "detector" or "scene".
   std::string description;  ///< JSON: all that is not a tensor.
   std::map<std::string, Tensor> tensors;

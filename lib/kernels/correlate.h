@@ -11,7 +11,7 @@ inline constexpr int kWindowGroup = 8;
 
 constexpr int whole_groups(int windows) { return (windows + kWindowGroup - 1) / kWindowGroup * kWindowGroup; }
 
-/// The dot product of `filter` with the window of cells at `corner`.
+/// The dot product of `filter` with the window of cells at `corner`. Both have the same channels.
 int32_t dot(const Filter& filter, const FeatureMap& features, Cell corner);
 
 /// The dot products for `rows` rows of `columns` windows from `corner`. Each row of results, and of cells

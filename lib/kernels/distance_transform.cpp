@@ -13,18 +13,17 @@ HWY_BEFORE_NAMESPACE();
 namespace subcat::kernels::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-BestShift best_shift(const Part& part, const int32_t* responses) {
+BestShift best_shift(const Part& part, const int32_t* responses, float unit) {
   const hn::CappedTag<float, kShiftPitch> d;
   const hn::RebindToSigned<decltype(d)> ints;
   constexpr float kLowest = std::numeric_limits<float>::lowest();
   HWY_ALIGN float scores[kShiftPitch];
   HWY_ALIGN float rows[kShiftPitch];
-  const auto unit = Set(d, part.filter.unit());
   for (size_t x = 0; x < kShiftPitch; x += Lanes(d)) {
     auto best = Set(d, kLowest);
     auto best_row = Zero(d);
     for (int y = 0; y < kShifts; ++y) {
-      const auto response = Mul(ConvertTo(d, LoadU(ints, responses + y * kShiftPitch + x)), unit);
+      const auto response = Mul(ConvertTo(d, LoadU(ints, responses + y * kShiftPitch + x)), Set(d, unit));
       const auto score = Sub(response, Set(d, part.cost_y(y - kMaxPartShift)));
       best_row = IfThenElse(Gt(score, best), Set(d, static_cast<float>(y)), best_row);
       best = Max(best, score);
@@ -50,8 +49,8 @@ namespace subcat::kernels {
 
 HWY_EXPORT(best_shift);
 
-BestShift distance_transform(const Part& part, const int32_t* responses) {
-  return HWY_DYNAMIC_DISPATCH(best_shift)(part, responses);
+BestShift distance_transform(const Part& part, const int32_t* responses, float unit) {
+  return HWY_DYNAMIC_DISPATCH(best_shift)(part, responses, unit);
 }
 
 }  // namespace subcat::kernels

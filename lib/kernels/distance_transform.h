@@ -16,6 +16,7 @@ struct BestShift {
 
 /// The distance transform at one anchor: the best response less the cost of getting there. `responses` has
 /// kShifts rows of kShiftPitch dot products, from a shift of -kMaxPartShift; the last column is ignored.
-BestShift distance_transform(const Part& part, const int32_t* responses);
+/// `unit` is the score of a dot product of 1.
+BestShift distance_transform(const Part& part, const int32_t* responses, float unit);
 
 }  // namespace subcat::kernels

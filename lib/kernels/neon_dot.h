@@ -1,17 +1,9 @@
-// Highway 1.0 has no target for Arm's dot-product instructions, so they are chosen here.
 #pragma once
 
 #if defined(__aarch64__)
 #include <arm_neon.h>
-#include <asm/hwcap.h>
-#include <sys/auxv.h>
 
 namespace subcat::kernels {
-
-inline bool has_neon_dot() {
-  static const bool present = (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
-  return present;
-}
 
 /// Adds each four products to a lane. Features never exceed 127, so they can be signed. The instruction is
 /// written out because the intrinsic would let the compiler use newer ones all around it.

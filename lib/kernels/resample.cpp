@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
+#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/resample.cpp"
@@ -87,14 +87,13 @@ void blend_columns(const uint8_t* HWY_RESTRICT row, const ColumnGroup* HWY_RESTR
   }
 }
 
-void resample_area(const ImageView& source, double step_x, double step_y, Range columns, Range rows,
-                   Image& result) {
-  thread_local std::vector<ColumnGroup> groups;
-  thread_local std::vector<uint8_t> row;
+void resample_strip(const ImageView& source, double step_x, double step_y, Range columns, Range rows,
+                    Image& result) {
+  ColumnGroup groups[kResampleColumns / kGroup];
+  uint8_t row[2 * kResampleColumns + 4 * kGroup];
   const int left = tap_for(columns.first, step_x, source.width).first;
   const int width = tap_for(columns.last, step_x, source.width).second + 1 - left;
-  groups.resize((columns.size() + kGroup - 1) / kGroup);
-  row.resize(width + 2 * kGroup);
+  std::memset(row + width, 0, size_t{2} * kGroup);
   for (int x = 0; x < columns.size(); ++x) {
     const Tap tap = tap_for(columns.first + x, step_x, source.width);
     ColumnGroup& group = groups[x / kGroup];
@@ -110,8 +109,8 @@ void resample_area(const ImageView& source, double step_x, double step_y, Range 
          ++ahead) {
       for (int x = 0; x < width; x += 64) __builtin_prefetch(source.row(ahead) + left + x);
     }
-    blend_rows(source.row(tap.first) + left, source.row(tap.second) + left, tap.weight, width, row.data());
-    blend_columns(row.data(), groups.data(), columns.size(), result.row(y) + columns.first);
+    blend_rows(source.row(tap.first) + left, source.row(tap.second) + left, tap.weight, width, row);
+    blend_columns(row, groups, columns.size(), result.row(y) + columns.first);
   }
 }
 
@@ -121,14 +120,21 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace subcat::kernels {
 
-HWY_EXPORT(resample_area);
+HWY_EXPORT(resample_strip);
 
 void resample_into(const ImageView& source, double step_x, double step_y, Range columns, Range rows,
                    Image& result) {
-  HWY_DYNAMIC_DISPATCH(resample_area)(source, step_x, step_y, columns, rows, result);
+  for (int x = columns.first; x <= columns.last; x += kResampleColumns) {
+    const Range strip = columns & Range{x, x + kResampleColumns - 1};
+    HWY_DYNAMIC_DISPATCH(resample_strip)(source, step_x, step_y, strip, rows, result);
+  }
 }
 
 void resample_into(const ImageView& source, double step_x, double step_y, Image& result) {
+  if (step_x == 1 && step_y == 1 && result.width() <= source.width && result.height() <= source.height) {
+    for (int y = 0; y < result.height(); ++y) std::memcpy(result.row(y), source.row(y), result.width());
+    return;
+  }
   resample_into(source, step_x, step_y, {0, result.width() - 1}, {0, result.height() - 1}, result);
 }
 

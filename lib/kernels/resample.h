@@ -1,9 +1,12 @@
 #pragma once
 
-#include "subcat/hog.h"
+#include "subcat/cells.h"
 #include "subcat/image.h"
 
 namespace subcat::kernels {
+
+/// Wider results are made in strips, whose tables fit on the stack.
+inline constexpr int kResampleColumns = 4096;
 
 /// Fills `result`, whose pixels are `step_x` and `step_y` source pixels apart. `step_x` is at most 2.
 void resample_into(const ImageView& source, double step_x, double step_y, Image& result);

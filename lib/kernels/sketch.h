@@ -15,6 +15,7 @@ struct SketchMap {
   CellArea area;
   ptrdiff_t pitch = 0;          ///< Words in a row of one plane, with slack for whole vectors.
   std::vector<uint32_t> words;  ///< By row, plane and column, with spare rows.
+  std::vector<int32_t> dots;    ///< Working memory.
 
   ptrdiff_t index(Cell cell, int plane) const {
     return ((cell.y - area.y.first) * kPlanes + plane) * pitch + cell.x - area.x.first;

@@ -59,7 +59,7 @@ SceneClassifier::SceneClassifier(std::shared_ptr<const SceneModel> model)
 SceneReading SceneClassifier::read(const FrameView& frame) const {
   const int shorter = std::min(frame.pixels.width, frame.pixels.height);
   if (shorter < 1) throw Error("the frame has no pixels");
-  thread_local Image scratch;
+  Image scratch;
   const Image square = scene_square(luma(frame, scratch), model_->features.side);
   SceneReading reading{model_};
   const bool flat = make_thumbnail(square.view(), reading.thumbnail) < kFlatContrast || shorter < kLeastSide;

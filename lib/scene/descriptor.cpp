@@ -42,7 +42,7 @@ Image scene_square(const ImageView& image, int side) {
 }
 
 HogPatches hog_patches(const ImageView& square) {
-  thread_local std::array<FeatureMap, 2> maps;
+  std::array<FeatureMap, 2> maps;
   compute_hog(square, 4, maps[0]);
   compute_hog(square, 8, maps[1]);
   Index count = 0;

@@ -8,17 +8,17 @@ namespace subcat {
 
 /// The picture without flat black borders, stretched to a square. Stretching makes the result independent of
 /// the frame's shape.
-Image scene_square(const ImageView& image, int side);
+SUBCAT_API Image scene_square(const ImageView& image, int side);
 
 struct HogPatches {
   RowMatrix patches;       ///< One a row: 2 x 2 cells, at 4- and at 8-pixel cells.
   std::vector<int> bands;  ///< Which third of the picture each lies in, from the top.
 };
 
-HogPatches hog_patches(const ImageView& square);
+SUBCAT_API HogPatches hog_patches(const ImageView& square);
 
 /// The one feature path of training and classification. Thread-safe.
-class SceneDescriptor {
+class SUBCAT_API SceneDescriptor {
  public:
   explicit SceneDescriptor(SceneFeatures features);
 

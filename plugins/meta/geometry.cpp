@@ -44,7 +44,9 @@ using MarkMeta = ValueMeta<MarkTraits>;
 // videoscale does not tell metas whether it added borders or stretched. Borders are one colour all over.
 bool is_border(const Frame& frame, const Box& picture) {
   const MappedFrame mapped(frame.buffer, frame.info, GST_MAP_READ);
-  const auto [pixels, layout] = mapped.view();
+  const FrameView view = mapped.view();
+  const ImageView& pixels = view.pixels;
+  const PixelLayout& layout = view.layout;
   constexpr float kBleed = 2;  // Rounding and later filters blur the picture's edge.
   const Box near = Box::around(picture.center_x(), picture.center_y(), picture.width + 2 * kBleed,
                                picture.height + 2 * kBleed);

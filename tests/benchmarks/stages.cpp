@@ -78,6 +78,7 @@ void show_stages() {
   std::array<double, 4> seconds{};
   ScanCounts counts;
   Pyramid pyramid;
+  ScanScratch scratch;
   for (const Still& frame : clip.frames) {
     pyramid.reset({train::as_view(frame.grey)});
     const ScanPlan plan(mixture, pyramid, default_min_height(frame.grey.rows) * mixture.min_height_factor, 0);
@@ -85,7 +86,8 @@ void show_stages() {
     for (int level = plan.levels().first; level <= plan.levels().last; ++level) {
       std::vector<Placement> promising;
       seconds[0] += seconds_of([&] { pyramid.level(level); });
-      seconds[1] += seconds_of([&] { promising = plan.find_promising(level, kEverywhere, &counts); });
+      seconds[1] +=
+          seconds_of([&] { promising = plan.find_promising(level, kEverywhere, scratch, &counts); });
       seconds[2] += seconds_of([&] { plan.score(promising, found); });
     }
     seconds[3] += seconds_of([&] {

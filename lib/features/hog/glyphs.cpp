@@ -4,8 +4,16 @@
 #include <cmath>
 #include <numbers>
 
+#include "image/checks.h"
+#include "subcat/error.h"
+#include "subcat/hog.h"
+
 namespace subcat {
 namespace {
+
+void require_hog(int channels) {
+  if (channels != kChannels) throw Error("only HOG can be drawn as glyphs");
+}
 
 template <typename T>
 int strength(const T* cell, int orientation) {
@@ -15,6 +23,7 @@ int strength(const T* cell, int orientation) {
 // `cell_at` returns a cell's channels; a strength of `white` is drawn at full brightness.
 template <typename CellAt>
 Image draw(int columns, int rows, int size, int white, const CellAt& cell_at) {
+  require_pixels(size, size);
   Image image(columns * size, rows * size);
   const float middle = static_cast<float>(size - 1) / 2;
   for (int orientation = 0; orientation < kOrientations; ++orientation) {
@@ -41,6 +50,7 @@ Image draw(int columns, int rows, int size, int white, const CellAt& cell_at) {
 }  // namespace
 
 Image draw_glyphs(const FeatureMap& features, int cell_pixels) {
+  require_hog(features.channels());
   constexpr int kStrongEdge = 260;
   return draw(features.columns(), features.rows(), cell_pixels, kStrongEdge, [&](int x, int y) {
     return features.at({x, y});
@@ -48,6 +58,7 @@ Image draw_glyphs(const FeatureMap& features, int cell_pixels) {
 }
 
 Image draw_glyphs(const Filter& filter, int cell_pixels) {
+  if (!filter.empty()) require_hog(filter.channels());
   int strongest = 1;
   for (size_t cell = 0; cell < filter.weights.size(); cell += kChannels) {
     for (int o = 0; o < kOrientations; ++o)

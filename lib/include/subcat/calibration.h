@@ -18,7 +18,7 @@ struct MergeOptions {
 
 /// Calibrates each candidate with its subcategory's sigmoid, merges those that lie on one object, and
 /// sorts the detections by whether they reach the threshold.
-Detections calibrate(const Model& model, std::span<const Candidate> candidates,
-                     const MergeOptions& options = {});
+SUBCAT_API Detections calibrate(const Model& model, std::span<const Candidate> candidates,
+                                const MergeOptions& options = {});
 
 }  // namespace subcat

@@ -24,8 +24,8 @@ struct Shape {
 };
 
 /// Parse "name:x1,y1,x2,y2;..." and "name:x,y,x,y,x,y;...". They throw Error, naming the bad entry.
-std::vector<Shape> parse_lines(const std::string& text);
-std::vector<Shape> parse_zones(const std::string& text);
+SUBCAT_API std::vector<Shape> parse_lines(const std::string& text);
+SUBCAT_API std::vector<Shape> parse_zones(const std::string& text);
 
 struct LineCount {
   Shape shape;
@@ -47,7 +47,7 @@ struct Counts {
 enum class Anchor { kCenter, kBottom };
 
 /// Counts tracked objects across lines, and any objects in zones.
-class Counter {
+class SUBCAT_API Counter {
  public:
   /// A line that keeps its name and points keeps its totals.
   void configure(std::vector<Shape> lines, std::vector<Shape> zones, Anchor anchor);

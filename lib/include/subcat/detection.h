@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "subcat/box.h"
+#include "subcat/export.h"
 
 namespace subcat {
 

@@ -23,12 +23,12 @@ struct ScanOptions {
 
 /// 1/11 of the frame and at least 40 pixels, so that cost does not explode with resolution. A mixture's
 /// `min_height_factor` scales it.
-float default_min_height(int frame_height);
+SUBCAT_API float default_min_height(int frame_height);
 
 /// Finds objects in one stream of frames. It owns scratch memory: use one per thread, and share the model.
-class Detector {
+class SUBCAT_API Detector {
  public:
-  /// Throws Error for a label that the model lacks, or heights that contradict each other.
+  /// Throws Error for an invalid model, a label that it lacks, or heights that contradict each other.
   explicit Detector(std::shared_ptr<const Model> model, const ScanOptions& options = {});
   ~Detector();
   Detector(Detector&& other) noexcept;
@@ -38,9 +38,12 @@ class Detector {
   const ScanOptions& options() const;
   /// The labels that it looks for.
   const std::vector<std::string>& labels() const;
+  /// Whether any of those labels needs more of a frame than its luma.
+  bool needs_color() const;
   /// With `reuse`, makes the next frame a full scan.
   void forget();
 
+  /// Labels with other features than the pyramid's compute their own from its frame.
   std::vector<Candidate> scan(const Pyramid& pyramid);
   std::vector<Candidate> scan(const FrameView& frame);
   std::vector<Detection> detect(const FrameView& frame, const MergeOptions& options = {});

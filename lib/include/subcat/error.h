@@ -4,10 +4,12 @@
 #include <stdexcept>
 #include <string>
 
+#include "subcat/export.h"
+
 namespace subcat {
 
 /// Bad input or a failed file operation. The message is fit to show to a user.
-class Error : public std::runtime_error {
+class SUBCAT_API Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
   Error(const std::filesystem::path& file, const std::string& cause)

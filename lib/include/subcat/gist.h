@@ -9,7 +9,7 @@ namespace subcat {
 
 /// Oliva and Torralba's descriptor: the mean Gabor energy at 4 scales and 8 orientations over a grid of
 /// blocks. Entry (8 scale + orientation) blocks² + column * blocks + row; scale 0 is the finest.
-class Gist {
+class SUBCAT_API Gist {
  public:
   static constexpr int kFilters = 32;
   static constexpr int kLeastSize = 32;

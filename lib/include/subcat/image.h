@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
+
+#include "subcat/export.h"
 
 namespace subcat {
 
@@ -21,12 +24,13 @@ struct ImageView {
 };
 
 /// Owned 8-bit grey pixels. Reshaping keeps the allocation.
-class Image {
+class SUBCAT_API Image {
  public:
   Image() = default;
   Image(int width, int height) { reshape(width, height); }
   explicit Image(const ImageView& source);
 
+  /// Throws Error for a negative side.
   void reshape(int width, int height);
   int width() const { return width_; }
   int height() const { return height_; }
@@ -51,20 +55,66 @@ inline constexpr PixelLayout kGrey{};
 inline constexpr PixelLayout kRgb{3, 0, 1, 2};
 inline constexpr PixelLayout kBgr{3, 2, 1, 0};
 
-/// Borrowed pixels as a decoder or camera delivers them. For planar YUV, pass the Y plane as grey.
+/// The two colour components of a YUV frame. Each covers the whole frame, with fewer samples if it is
+/// subsampled, and its `data` points at its own first sample.
+struct Chroma {
+  ImageView u;   ///< Its width counts samples.
+  ImageView v;   ///< Of the same size.
+  int step = 1;  ///< Bytes from one sample to the next: 1 in I420, 2 in NV12, 4 in YUY2.
+};
+
+/// With kGbr the planes are not Y, U and V, but green, blue and red.
+enum class ColorMatrix { kBt601, kBt709, kBt2020, kGbr };
+
+/// Limited is 16 to 235 for brightness, and 16 to 240 for chroma.
+enum class ColorRange { kFull, kLimited };
+
+/// Borrowed pixels as a decoder or camera delivers them. YUV without its `chroma` counts as grey.
 struct FrameView {
   ImageView pixels;
   PixelLayout layout = kGrey;
+  Chroma chroma{};
+  ColorMatrix matrix = ColorMatrix::kBt601;
+  ColorRange range = ColorRange::kFull;
 };
 
-/// The frame's BT.601 luma: the frame itself if it is a plane already, else a view of `scratch`.
-ImageView luma(const FrameView& frame, Image& scratch);
+/// A copy of a frame, in planes. To turn or stretch it, do so to each plane.
+struct SUBCAT_API OwnedFrame {
+  /// Y, U and V, or G, B and R. Without colour, the last two are empty.
+  std::array<Image, 3> planes;
+  ColorMatrix matrix = ColorMatrix::kBt601;
+  ColorRange range = ColorRange::kFull;
+
+  /// Keeps the allocations. The copy has the same luma() as `frame`, with `color` or without.
+  void assign(const FrameView& frame, bool color);
+  FrameView view() const;
+};
+
+/// Full-range red, green and blue, of one size.
+struct RgbImage {
+  std::array<Image, 3> planes;
+
+  int width() const { return planes[0].width(); }
+  int height() const { return planes[0].height(); }
+  FrameView view() const {
+    return {planes[1].view(), kGrey, {planes[2].view(), planes[0].view()}, ColorMatrix::kGbr};
+  }
+};
+
+// These throw Error if the source or the result would have no pixels.
+
+/// The frame's own luma, or BT.601's of RGB: the frame itself if it is a plane already, else a view of
+/// `scratch`.
+SUBCAT_API ImageView luma(const FrameView& frame, Image& scratch);
 
 /// Bilinear resampling by `scale` >= 0.5 about the top left corner: pixel x of the result is centred on
 /// (x + 0.5) / scale of the source. Each side becomes max(1, round(side * scale)); edges repeat.
-void resample(const ImageView& source, double scale, Image& result);
+SUBCAT_API void resample(const ImageView& source, double scale, Image& result);
 
 /// Stretches the whole picture to any size, halving it first as often as needed against aliasing.
-Image resized(const ImageView& source, int width, int height);
+SUBCAT_API Image resized(const ImageView& source, int width, int height);
+
+/// The same in colour, which is converted after the resizing. A grey frame gives three equal planes.
+SUBCAT_API RgbImage resized_rgb(const FrameView& frame, int width, int height);
 
 }  // namespace subcat

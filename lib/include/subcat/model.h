@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "subcat/filter.h"
+#include "subcat/hog.h"
 
 namespace subcat {
 
@@ -79,8 +80,9 @@ struct Sketch {
 };
 
 /// One component of a mixture. A window scores root + fine + parts + bias (equation 4).
-struct Subcategory {
+struct SUBCAT_API Subcategory {
   /// A root-sized template trained to stand alone. Only windows where it exceeds `gate_threshold` are scored.
+  /// Without one, the root is scored at every window, and its peaks are the candidates.
   Filter gate;
   float gate_threshold = 0;
   Sketch sketch;
@@ -90,15 +92,16 @@ struct Subcategory {
   std::vector<Part> parts;
   float bias = 0;
 
-  float object_columns = 0;  ///< The object's size in root cells. It is centred in the window.
+  float object_columns =
+      0;  ///< The object's size in root cells. It is centred in the window, and may exceed it.
   float object_rows = 0;
   std::array<BoxRegressor, 4> regressors;
   Sigmoid sigmoid;   ///< From score to expected overlap with an object.
   Filter prototype;  ///< The mean root features of its examples. Adaptation keeps their score.
   int examples = 0;  ///< Training boxes that chose it.
 
-  /// The sketch is left out, as its channels are not symmetric.
-  Subcategory mirrored() const;
+  /// The sketch is left out, as its channels are not symmetric. Throws as Filter::mirrored does.
+  Subcategory mirrored(const FeatureTraits& features = hog_extractor()->traits()) const;
   bool operator==(const Subcategory&) const = default;
 };
 
@@ -115,23 +118,28 @@ struct Mixture {
   /// Scales the default minimum height; below 1 if the training objects were smaller than that.
   float min_height_factor = 1;
   std::string training = "{}";  ///< A JSON object that says how it was trained.
+  SharedExtractor extractor;    ///< The features that its templates apply to.
   bool operator==(const Mixture&) const = default;
 };
 
-struct Model {
+struct SUBCAT_API Model {
   std::vector<Mixture> mixtures;
 
   std::vector<std::string> labels() const;
   /// Throws Error, listing the labels there are, if `label` is not among them.
   int index_of(const std::string& label) const;
+  bool needs_color() const;
   bool operator==(const Model&) const = default;
 };
 
+/// Throws Error with the cause unless every value is one that the detector can run safely.
+SUBCAT_API void validate(const Model& model);
+
 /// Opens a detector by path or, if it is bundled, by name. Callers share one copy of an unchanged file.
 /// Throws Error, naming the file and the cause, unless the whole file is valid.
-std::shared_ptr<const Model> load_model(const std::string& name_or_path);
+SUBCAT_API std::shared_ptr<const Model> load_model(const std::string& name_or_path);
 
 /// Replaces `path` atomically.
-void save_model(const Model& model, const std::filesystem::path& path);
+SUBCAT_API void save_model(const Model& model, const std::filesystem::path& path);
 
 }  // namespace subcat

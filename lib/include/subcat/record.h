@@ -25,6 +25,6 @@ struct Record {
 };
 
 /// One line of JSON, without the line break, the same in every locale.
-std::string to_json(const Record& record);
+SUBCAT_API std::string to_json(const Record& record);
 
 }  // namespace subcat

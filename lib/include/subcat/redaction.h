@@ -6,19 +6,20 @@
 #include <vector>
 
 #include "subcat/detector.h"
+#include "subcat/export.h"
 
 namespace subcat {
 
 /// How redaction scans: down to the smallest size that the model can find, unless a minimum was set.
-ScanOptions for_redaction(ScanOptions options);
+SUBCAT_API ScanOptions for_redaction(ScanOptions options);
 /// How it merges: with no limit on the number of detections.
-MergeOptions for_redaction(MergeOptions options);
+SUBCAT_API MergeOptions for_redaction(MergeOptions options);
 
 /// Added on each side of a box, as a share of its size.
 inline constexpr double kRedactionMargin = 0.2;
 
 /// Gathers what any number of detectors and trackers know of one picture, and decides what to hide in it.
-class Cover {
+class SUBCAT_API Cover {
  public:
   /// The most that weak detections may add to the hidden part, as a share of the picture.
   static constexpr float kWeakShare = 0.25F;
@@ -48,6 +49,6 @@ struct Component {
 
 /// Overwrites every sample that `area`, in the component's own coordinates, touches. Blurring and pixelating
 /// keep only the means of a grid that is 4 blocks across its shorter side, so nothing finer can be recovered.
-void redact(const Component& component, const Box& area, RedactionMethod method);
+SUBCAT_API void redact(const Component& component, const Box& area, RedactionMethod method);
 
 }  // namespace subcat

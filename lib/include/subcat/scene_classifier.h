@@ -11,7 +11,7 @@ namespace subcat {
 class SceneDescriptor;
 
 /// What one frame says, before any smoothing.
-struct SceneReading {
+struct SUBCAT_API SceneReading {
   std::shared_ptr<const SceneModel> model;
   /// In the order of the model's labels. All are equal for a flat frame, or one unlike any training picture.
   std::vector<SceneScore> scores;
@@ -22,10 +22,10 @@ struct SceneReading {
 };
 
 /// Keeps the `count` best scores; 0 keeps all.
-void keep_top(Scene& scene, int count);
+SUBCAT_API void keep_top(Scene& scene, int count);
 
 /// Thread-safe.
-class SceneClassifier {
+class SUBCAT_API SceneClassifier {
  public:
   explicit SceneClassifier(std::shared_ptr<const SceneModel> model);
 

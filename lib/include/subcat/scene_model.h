@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "subcat/export.h"
+
 namespace subcat {
 
 /// How a frame becomes a vector: the square root of its GIST, then, if there are words, a VLAD encoding of
@@ -57,7 +59,7 @@ struct SceneModel {
 };
 
 /// As load_model and save_model.
-std::shared_ptr<const SceneModel> load_scene_model(const std::string& name_or_path);
-void save_model(const SceneModel& model, const std::filesystem::path& path);
+SUBCAT_API std::shared_ptr<const SceneModel> load_scene_model(const std::string& name_or_path);
+SUBCAT_API void save_model(const SceneModel& model, const std::filesystem::path& path);
 
 }  // namespace subcat

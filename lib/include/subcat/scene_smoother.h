@@ -8,7 +8,7 @@ namespace subcat {
 
 /// Averages readings within a shot, and starts afresh once a cut has lasted a quarter of a second, so that a
 /// flash or a passer-by changes nothing.
-class SceneSmoother {
+class SUBCAT_API SceneSmoother {
  public:
   static constexpr double kDefaultSeconds = 1;
 

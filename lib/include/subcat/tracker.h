@@ -15,7 +15,7 @@ struct TrackerOptions {
 };
 
 /// Gives detections stable ids. Times are in seconds, and must not go back between resets.
-class Tracker {
+class SUBCAT_API Tracker {
  public:
   /// Ids are drawn from `last_id`, which trackers of one stream can share.
   explicit Tracker(const TrackerOptions& options = {},

@@ -119,6 +119,14 @@ cv::Mat load_color_image(const fs::path& path, bool upright) {
   return decode(path, read_file(path, kMaxImageBytes), cv::IMREAD_COLOR, upright);
 }
 
+OwnedFrame load_frame(const fs::path& path, bool color, bool upright) {
+  if (!color) return {{load_image(path, upright)}};
+  const cv::Mat pixels = load_color_image(path, upright);
+  OwnedFrame frame;
+  frame.assign({as_view(pixels), kBgr}, true);
+  return frame;
+}
+
 ImageSizes examine_image(const fs::path& path) {
   const std::string bytes = read_file(path, kMaxImageBytes);
   const cv::Mat stored = decode(path, bytes, cv::IMREAD_GRAYSCALE, false);

@@ -24,6 +24,9 @@ Image load_image(const std::filesystem::path& path, bool upright = true);
 /// The same, to 8-bit BGR.
 cv::Mat load_color_image(const std::filesystem::path& path, bool upright = true);
 
+/// As load_image, or with `color` as planes of green, blue and red.
+OwnedFrame load_frame(const std::filesystem::path& path, bool color, bool upright = true);
+
 struct ImageSizes {
   cv::Size stored;
   std::optional<cv::Size> upright;  ///< Set if EXIF says to rotate or mirror the picture.

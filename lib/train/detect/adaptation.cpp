@@ -26,7 +26,7 @@ struct FalseAlarm {
 Corpus corpus_for(const Model& model, const Dataset& dataset) {
   float smallest = 1;
   for (const Mixture& mixture : model.mixtures) smallest = std::min(smallest, mixture.min_height_factor);
-  return {dataset, smallest, 0, 0};
+  return {dataset, smallest, 0, 0, model.needs_color()};
 }
 
 // Calls `keep(label index, result)` with what `find(mixture, picture index, pyramid)` gives for each of
@@ -38,10 +38,13 @@ void scan_all(const Model& model, const std::vector<int>& labels, const Corpus& 
   std::iota(pictures.begin(), pictures.end(), 0);
   Progress progress(corpus.size(), callback);
   progress.begin("scanning");
-  const auto look = [&](int picture, const Pyramid& pyramid) {
+  const auto look = [&](int picture, PyramidSet& pyramids) {
     std::vector<std::invoke_result_t<Find, const Mixture&, int, const Pyramid&>> found;
     found.reserve(labels.size());
-    for (const int label : labels) found.push_back(find(model.mixtures[label], picture, pyramid));
+    for (const int label : labels) {
+      const Mixture& mixture = model.mixtures[label];
+      found.push_back(find(mixture, picture, pyramids.of(mixture.extractor)));
+    }
     return found;
   };
   pass_over(corpus, pictures, progress, look, [&](int /*picture*/, auto found) {
@@ -64,7 +67,8 @@ std::vector<FalseAlarm> find_false_alarms(const Mixture& mixture, const Picture&
       const uint8_t* cells =
           root_features(mixture.subcategories[placement.subcategory], pyramid, placement.window)
               .at({x, y + row});
-      alarm.cells.insert(alarm.cells.end(), cells, cells + static_cast<ptrdiff_t>(root.columns) * kChannels);
+      alarm.cells.insert(alarm.cells.end(), cells,
+                         cells + static_cast<ptrdiff_t>(root.columns) * root.channels());
     }
   }
   return alarms;
@@ -78,7 +82,7 @@ void keep_worst(std::vector<FalseAlarm>& alarms, size_t count) {
 
 // The smallest change to the root that brings the alarms down, by least squares on those still too high.
 // Measuring features from the prototype is what keeps the prototype's score.
-void reject(Subcategory& subcategory, const std::vector<FalseAlarm>& alarms) {
+void reject(Subcategory& subcategory, float feature_scale, const std::vector<FalseAlarm>& alarms) {
   constexpr int kRounds = 4;
   constexpr float kStiffness = 60;
   const std::vector<float> prototype = subcategory.prototype.dequantize();
@@ -88,7 +92,7 @@ void reject(Subcategory& subcategory, const std::vector<FalseAlarm>& alarms) {
   for (Eigen::Index i = 0; i < points.cols(); ++i) {
     points.col(i) =
         Eigen::Map<const Eigen::Vector<uint8_t, -1>>(alarms[i].cells.data(), centre.size()).cast<float>() /
-            kFeatureScale -
+            feature_scale -
         centre;
     wanted[i] = -alarms[i].excess;
   }
@@ -157,7 +161,8 @@ Model adapt(Model model, const Dataset& backgrounds, const std::vector<std::stri
       });
   for (auto& [owner, found] : alarms) {
     keep_worst(found, each);
-    reject(model.mixtures[owner.first].subcategories[owner.second], found);
+    Mixture& mixture = model.mixtures[owner.first];
+    reject(mixture.subcategories[owner.second], mixture.extractor->traits().scale, found);
   }
   for (const int label : chosen) record_adaptation(model.mixtures[label], corpus.size());
   return model;

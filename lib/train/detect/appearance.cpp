@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "subcat/hog.h"
 #include "train/data/image_file.h"
 #include "train/linear_algebra.h"
 #include "train/random.h"
@@ -29,7 +30,7 @@ void describe(const ImageView& image, const Box& box, MatrixXf& out, Eigen::Inde
   cv::Mat warped;
   cv::resize(rect.empty() ? as_mat(image) : as_mat(image)(rect), warped,
              {kCells * kCellSize, kCells * kCellSize}, 0, 0, cv::INTER_AREA);
-  thread_local FeatureMap features;
+  FeatureMap features;
   compute_hog(as_view(warped), kCellSize, features);
   Eigen::Index row = 0;
   for (int y = 0; y < kCells; ++y) {

@@ -34,7 +34,7 @@ Box uncut(const Box& truth, const Box& seen, const Pyramid& pyramid) {
 }
 
 Example make_example(const Mixture& mixture, const View& view, const Placement& placement, int fold) {
-  const Box seen = object_box(mixture.subcategories[placement.subcategory], placement.window);
+  const Box seen = object_box(mixture.subcategories[placement.subcategory], *view.pyramid, placement.window);
   const Box truth = uncut(view.box, seen, *view.pyramid);
   const float sideways = (truth.center_x() - seen.center_x()) / seen.width;
   return {template_of(placement.subcategory),

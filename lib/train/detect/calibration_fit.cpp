@@ -4,7 +4,6 @@
 
 #include "detect/merging.h"
 #include "subcat/calibration.h"
-#include "train/detect/clustering.h"
 #include "train/detect/mining.h"
 #include "train/sigmoid_fit.h"
 
@@ -14,6 +13,11 @@ namespace {
 // Enough to describe a picture, while thousands of pictures fit in memory.
 constexpr size_t kCandidatesPerPicture = 300;
 constexpr size_t kCandidatesPerObject = 60;
+
+// Subcategories come in pairs only where a template can be mirrored.
+size_t sigmoid_sharers(const Mixture& mixture) {
+  return mixture.extractor->traits().mirrored_channels.empty() ? 1 : 2;
+}
 
 // Neighbouring windows repeat each other, so only each subcategory's local best ones are evidence.
 void add_points(const Mixture& mixture, const Findings& findings,
@@ -28,7 +32,7 @@ void add_points(const Mixture& mixture, const Findings& findings,
     }
     better.push_back(candidate.box);
     if (truth.can_judge(candidate.box)) {
-      points[template_of(candidate.subcategory)].push_back(
+      points[candidate.subcategory / sigmoid_sharers(mixture)].push_back(
           {candidate.score, truth.best_overlap(candidate.box)});
     }
   }
@@ -126,15 +130,15 @@ Findings::Margins choose_margins(const Mixture& mixture, std::vector<Findings>& 
 void fit_sigmoids(Mixture& mixture, const std::vector<Findings>& findings, bool per_subcategory) {
   constexpr Sigmoid kUsual{-3, 0};
   constexpr double kShrinkage = 10;
-  std::vector<std::vector<ScoredTarget>> points(
-      template_count(static_cast<int>(mixture.subcategories.size())));
+  const size_t sharers = sigmoid_sharers(mixture);
+  std::vector<std::vector<ScoredTarget>> points((mixture.subcategories.size() + sharers - 1) / sharers);
   for (const Findings& picture : findings) add_points(mixture, picture, points);
   std::vector<ScoredTarget> all;
   for (const auto& some : points) all.insert(all.end(), some.begin(), some.end());
   const Sigmoid shared = fit_sigmoid(all, kUsual, 1);
   tbb::parallel_for(size_t{0}, points.size(), [&](size_t t) {
     const Sigmoid own = per_subcategory ? fit_sigmoid(points[t], shared, kShrinkage) : shared;
-    for (size_t k = 2 * t; k < std::min(2 * t + 2, mixture.subcategories.size()); ++k) {
+    for (size_t k = sharers * t; k < std::min(sharers * (t + 1), mixture.subcategories.size()); ++k) {
       mixture.subcategories[k].sigmoid = own;
     }
   });

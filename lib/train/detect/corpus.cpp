@@ -38,8 +38,8 @@ Box scaled(const Box& box, float factor) {
   return {box.x * factor, box.y * factor, box.width * factor, box.height * factor};
 }
 
-Corpus::Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t cache_bytes)
-    : cache_(dataset.pictures.size()), cache_room_(cache_bytes) {
+Corpus::Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t cache_bytes, bool color)
+    : color_(color), cache_(dataset.pictures.size()), cache_room_(cache_bytes) {
   constexpr float kEnoughPixels = 64;  // For the height of the smallest object.
   for (const Picture& picture : dataset.pictures) {
     Entry& entry = entries_.emplace_back(Entry{picture, 0, 0, default_min_height(picture.height)});
@@ -63,18 +63,28 @@ Corpus::Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t
   }
 }
 
-std::shared_ptr<const Image> Corpus::image(int index) const {
+std::shared_ptr<const OwnedFrame> Corpus::frame(int index) const {
   if (const std::lock_guard lock(mutex_); cache_[index]) return cache_[index];
   const Entry& entry = entries_[index];
-  Image decoded = load_image(entry.picture.path, entry.picture.upright);
-  if (entry.halvings > 0) decoded = reduce(decoded.view(), std::ldexp(1.0, -entry.halvings));
-  auto image = std::make_shared<const Image>(std::move(decoded));
-  const size_t bytes = static_cast<size_t>(image->width()) * image->height();
+  auto decoded = std::make_shared<OwnedFrame>(load_frame(entry.picture.path, color_, entry.picture.upright));
+  size_t bytes = 0;
+  for (Image& plane : decoded->planes) {
+    if (entry.halvings > 0 && plane.width() > 0)
+      plane = reduce(plane.view(), std::ldexp(1.0, -entry.halvings));
+    bytes += static_cast<size_t>(plane.width()) * plane.height();
+  }
   if (const std::lock_guard lock(mutex_); bytes <= cache_room_ && !cache_[index]) {
     cache_room_ -= bytes;
-    cache_[index] = image;
+    cache_[index] = decoded;
   }
-  return image;
+  return decoded;
+}
+
+std::shared_ptr<const Image> Corpus::image(int index) const {
+  const auto whole = frame(index);
+  if (!color_) return {whole, whole->planes.data()};
+  Image scratch;
+  return std::make_shared<const Image>(luma(whole->view(), scratch));
 }
 
 }  // namespace subcat::train

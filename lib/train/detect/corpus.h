@@ -18,7 +18,7 @@ class Corpus {
  public:
   static constexpr int kFolds = 5;
 
-  Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t cache_bytes);
+  Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t cache_bytes, bool color = false);
 
   int size() const { return static_cast<int>(entries_.size()); }
   /// With its size and boxes as reduced.
@@ -26,7 +26,9 @@ class Corpus {
   int fold(int index) const { return entries_[index].fold; }
   /// The detector's default minimum height, in reduced pixels.
   float min_height(int index) const { return entries_[index].min_height; }
-  /// Thread-safe.
+  /// In colour if the corpus is. Thread-safe, like the next.
+  std::shared_ptr<const OwnedFrame> frame(int index) const;
+  /// Its luma.
   std::shared_ptr<const Image> image(int index) const;
 
   /// Indices of the pictures that give negatives.
@@ -40,10 +42,11 @@ class Corpus {
     float min_height = 0;
   };
 
+  bool color_;
   std::vector<Entry> entries_;
   std::vector<int> backgrounds_;
   mutable std::mutex mutex_;  // Guards the two members below.
-  mutable std::vector<std::shared_ptr<const Image>> cache_;
+  mutable std::vector<std::shared_ptr<const OwnedFrame>> cache_;
   mutable size_t cache_room_;
 };
 

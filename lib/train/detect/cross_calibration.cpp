@@ -15,12 +15,13 @@ void calibrate_by_folds(std::span<FoldedMixture> mixtures, const Corpus& corpus,
   for (size_t i = 0; i < mixtures.size(); ++i) {
     for (const Mixture& fold : mixtures[i].folds) sketched[i].emplace_back(fold, statistics);
   }
-  const auto look = [&](int picture, const Pyramid& pyramid) {
+  const auto look = [&](int picture, PyramidSet& pyramids) {
     const int fold = corpus.fold(picture);
     std::vector<Findings> found;
     for (size_t i = 0; i < mixtures.size(); ++i) {
-      found.push_back(find_candidates(mixtures[i].folds[fold], corpus.picture(picture), pyramid,
-                                      corpus.min_height(picture), &sketched[i][fold]));
+      found.push_back(find_candidates(mixtures[i].folds[fold], corpus.picture(picture),
+                                      pyramids.of(mixtures[i].whole.extractor), corpus.min_height(picture),
+                                      &sketched[i][fold]));
     }
     return found;
   };

@@ -80,8 +80,10 @@ std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model,
   progress.begin("detecting");
   std::vector<std::vector<Detection>> detections(dataset.pictures.size());
   tbb::parallel_for(size_t{0}, dataset.pictures.size(), [&](size_t i) {
-    const Image image = load_image(dataset.pictures[i].path, dataset.pictures[i].upright);
-    detections[i] = detectors.local().detect({image.view()}, {.threshold = 0, .max_detections = 0});
+    Detector& detector = detectors.local();
+    const OwnedFrame frame =
+        load_frame(dataset.pictures[i].path, detector.needs_color(), dataset.pictures[i].upright);
+    detections[i] = detector.detect(frame.view(), {.threshold = 0, .max_detections = 0});
     progress.advance(1);
   });
   for (LabelEvaluation& result : results) {

@@ -8,8 +8,8 @@
 namespace subcat::train {
 namespace {
 
-Filter blank_filter(int columns, int rows) {
-  return Filter::quantize(columns, rows, std::vector<float>(static_cast<size_t>(columns) * rows * kChannels));
+Filter blank_filter(int columns, int rows, int channels) {
+  return Filter::quantize(columns, rows, std::vector<float>(static_cast<size_t>(columns) * rows * channels));
 }
 
 // The energy of each cell of a fine template that no part has claimed.
@@ -18,11 +18,11 @@ class EnergyMap {
   explicit EnergyMap(const Filter& fine)
       : columns_(fine.columns),
         rows_(fine.rows),
-        energy_(fine.weights.size() / kChannels),
+        energy_(fine.weights.size() / fine.channels()),
         claims_(energy_.size()) {
     for (size_t i = 0; i < fine.weights.size(); ++i) {
       if (fine.weights[i] > 0)
-        energy_[i / kChannels] += static_cast<float>(fine.weights[i] * fine.weights[i]);
+        energy_[i / fine.channels()] += static_cast<float>(fine.weights[i] * fine.weights[i]);
     }
   }
 
@@ -80,13 +80,15 @@ Subcategory plan_root(const std::vector<Box>& members, int max_cells) {
   subcategory.object_columns = std::max(aspect >= 1 ? longer : longer * aspect, 0.5F);
   subcategory.object_rows = std::max(aspect >= 1 ? longer / aspect : longer, 0.5F);
   const auto side = [&](float object) { return static_cast<int>(std::ceil(object + kContext - 0.49F)); };
-  subcategory.root = blank_filter(side(subcategory.object_columns), side(subcategory.object_rows));
+  subcategory.root = blank_filter(side(subcategory.object_columns), side(subcategory.object_rows),
+                                  hog_extractor()->traits().channels);
   subcategory.gate = subcategory.root;
   return subcategory;
 }
 
 void add_fine_template(Subcategory& subcategory) {
-  subcategory.fine = blank_filter(2 * subcategory.root.columns, 2 * subcategory.root.rows);
+  subcategory.fine =
+      blank_filter(2 * subcategory.root.columns, 2 * subcategory.root.rows, subcategory.root.channels());
 }
 
 void cut_parts(Subcategory& subcategory, int count) {
@@ -97,8 +99,8 @@ void cut_parts(Subcategory& subcategory, int count) {
   const int columns = std::min(std::max(static_cast<int>(std::lround(std::sqrt(area))), 3), fine.columns);
   const int rows =
       std::min(std::max(static_cast<int>(std::lround(area / static_cast<float>(columns))), 3), fine.rows);
-  subcategory.parts.assign(count,
-                           {blank_filter(columns, rows), {}, {kUsualShiftCost, 0}, {kUsualShiftCost, 0}});
+  subcategory.parts.assign(
+      count, {blank_filter(columns, rows, fine.channels()), {}, {kUsualShiftCost, 0}, {kUsualShiftCost, 0}});
 
   // Greedy at first; then each part in turn is lifted and put down again.
   EnergyMap energy(fine);
@@ -114,8 +116,8 @@ void cut_parts(Subcategory& subcategory, int count) {
     std::vector<float> weights;
     for (int y = part.anchor.y; y < part.anchor.y + rows; ++y) {
       for (int x = part.anchor.x; x < part.anchor.x + columns; ++x) {
-        for (int c = 0; c < kChannels; ++c) {
-          weights.push_back(source[(y * fine.columns + x) * kChannels + c] /
+        for (int c = 0; c < fine.channels(); ++c) {
+          weights.push_back(source[(y * fine.columns + x) * fine.channels() + c] /
                             static_cast<float>(energy.claims({x, y})));
         }
       }

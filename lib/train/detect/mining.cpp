@@ -8,7 +8,8 @@ namespace {
 
 bool is_negative(const Subcategory& subcategory, const Window& window, const Pyramid& pyramid,
                  const LabelBoxes& truth) {
-  return truth.is_negative(clipped(object_box(subcategory, window), pyramid.width(), pyramid.height()));
+  return truth.is_negative(
+      clipped(object_box(subcategory, pyramid, window), pyramid.width(), pyramid.height()));
 }
 
 int size_of(const Mixture& mixture) { return static_cast<int>(mixture.subcategories.size()); }
@@ -17,9 +18,10 @@ int size_of(const Mixture& mixture) { return static_cast<int>(mixture.subcategor
 
 std::vector<Placement> scan_picture(const Mixture& mixture, const Pyramid& pyramid, float min_height) {
   std::vector<Placement> found;
+  ScanScratch scratch;
   const ScanPlan plan(mixture, pyramid, min_height * mixture.min_height_factor, 0);
   for (int level = plan.levels().first; level <= plan.levels().last; ++level)
-    plan.scan(level, kEverywhere, found);
+    plan.scan(level, kEverywhere, scratch, found);
   return found;
 }
 

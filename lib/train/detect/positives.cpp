@@ -120,18 +120,18 @@ std::vector<OverlappingWindow> windows_on(const Subcategory& subcategory, const 
                                           float min_overlap) {
   constexpr int kReach = 2;  // In levels and in cells.
   const float shape = subcategory.object_rows / subcategory.object_columns;
-  const int middle = level_for_height(subcategory, std::sqrt(view.box.area() * shape));
+  const int middle = level_for_height(subcategory, *view.pyramid, std::sqrt(view.box.area() * shape));
   const Range levels = levels_to_scan(subcategory, *view.pyramid, 0, 0);
   std::vector<OverlappingWindow> windows;
   for (int level = std::max(middle - kReach, levels.first); level <= std::min(middle + kReach, levels.last);
        ++level) {
-    const Window center = window_around(subcategory, level, view.box);
+    const Window center = window_around(subcategory, *view.pyramid, level, view.box);
     const CellArea corners = corners_to_scan(subcategory, *view.pyramid, level);
     for (int y = center.corner.y - kReach; y <= center.corner.y + kReach; ++y) {
       for (int x = center.corner.x - kReach; x <= center.corner.x + kReach; ++x) {
         const Window window{level, {x, y}};
-        const Box visible =
-            clipped(object_box(subcategory, window), view.pyramid->width(), view.pyramid->height());
+        const Box visible = clipped(object_box(subcategory, *view.pyramid, window), view.pyramid->width(),
+                                    view.pyramid->height());
         const float shared = overlap(visible, view.box);
         if (shared >= min_overlap && corners.contains(window.corner)) windows.push_back({window, shared});
       }

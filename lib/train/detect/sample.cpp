@@ -16,13 +16,15 @@ auto filters_of(S& subcategory) {
   return filters;
 }
 
+// `mirror` holds the mirrored channels, or none to take the window as it is.
 void append_window(Sample& sample, const Filter& filter, const FeatureMap& features, Cell corner,
-                   bool mirror) {
-  const size_t length = static_cast<size_t>(filter.columns) * kChannels;
+                   std::span<const int> mirror) {
+  const size_t length = static_cast<size_t>(filter.columns) * features.channels();
   for (int y = 0; y < filter.rows; ++y) {
     const uint8_t* row = features.at({corner.x, corner.y + y});
     sample.cells.insert(sample.cells.end(), row, row + length);
-    if (mirror) mirror_cells(row, filter.columns, &sample.cells[sample.cells.size() - length]);
+    if (!mirror.empty())
+      mirror_cells(row, filter.columns, mirror, &sample.cells[sample.cells.size() - length]);
   }
 }
 
@@ -44,18 +46,20 @@ Sample extract_sample(const Mixture& mixture, const Pyramid& pyramid, const Plac
   const Subcategory& model = mixture.subcategories[placement.subcategory];
   const Window& window = placement.window;
   const bool mirror = is_mirror(placement.subcategory);
+  std::span<const int> channels;
+  if (mirror) channels = mixture.extractor->traits().mirrored_channels;
   Sample sample;
   sample.cells.reserve(root_only ? model.root.weights.size() : sample_length(model));
-  append_window(sample, model.root, root_features(model, pyramid, window), window.corner, mirror);
+  append_window(sample, model.root, root_features(model, pyramid, window), window.corner, channels);
   if (!root_only && !model.fine.empty()) {
-    append_window(sample, model.fine, fine_features(model, pyramid, window), window.fine_corner(), mirror);
+    append_window(sample, model.fine, fine_features(model, pyramid, window), window.fine_corner(), channels);
   }
   for (size_t i = 0; i < model.parts.size(); ++i) {
     const Part& part = model.parts[i];
     const auto [dx, dy] = placement.shifts.at(i);
     if (!root_only) {
       append_window(sample, part.filter, fine_features(model, pyramid, window),
-                    window.fine_corner({part.anchor.x + dx, part.anchor.y + dy}), mirror);
+                    window.fine_corner({part.anchor.x + dx, part.anchor.y + dy}), channels);
     }
     for (const int d : {mirror ? -dx : +dx, +dy}) {
       sample.shifts.insert(sample.shifts.end(), {static_cast<float>(-d * d), static_cast<float>(-d)});

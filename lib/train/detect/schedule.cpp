@@ -43,7 +43,8 @@ Budget::Budget(const TrainingOptions& options, size_t labels) {
   side_by_side = std::min<size_t>(count(0.65 * usable / kLeastForLabel), labels);
 
   const double label = 0.65 * usable / static_cast<double>(side_by_side);
-  const double sample = 7.0 * options.cells * kChannels;  // A root and its context, at both resolutions.
+  const double sample = 7.0 * options.cells *
+                        hog_extractor()->traits().channels;  // A root and its context, at both resolutions.
   sample_bytes = static_cast<size_t>(0.8 * label);
   view_bytes = static_cast<size_t>(2 * sample);  // Two templates may take it.
   // Old views go only once new ones are made. No picture is being mined then, so there is room for both.

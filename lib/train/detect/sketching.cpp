@@ -16,7 +16,7 @@ constexpr float kStepsPerDeviation = 8;
 // One cell a column.
 MatrixXf cells_of(const Filter& filter) {
   const std::vector<float> weights = filter.dequantize();
-  return Eigen::Map<const MatrixXf>(weights.data(), kChannels, std::ssize(weights) / kChannels);
+  return Eigen::Map<const MatrixXf>(weights.data(), filter.channels(), filter.columns * filter.rows);
 }
 
 }  // namespace
@@ -37,8 +37,10 @@ CellStatistics measure_cells(const Corpus& corpus) {
       values.insert(values.end(), features.at({area.x.first, y}), features.at({area.x.last + 1, y}));
     }
   }
+  const FeatureTraits& traits = pyramid.extractor()->traits();
   MatrixXf cells =
-      Eigen::Map<const MatrixXf>(values.data(), kChannels, std::ssize(values) / kChannels) / kFeatureScale;
+      Eigen::Map<const MatrixXf>(values.data(), traits.channels, std::ssize(values) / traits.channels) /
+      traits.scale;
   const Eigen::VectorXf mean = cells.rowwise().mean();
   cells.colwise() -= mean;
   return {mean, times(cells, cells.transpose()) / cells.cols()};
@@ -51,7 +53,7 @@ SketchedMixture::SketchedMixture(Mixture mixture, const CellStatistics& statisti
   covariance.diagonal().array() += 0.01F * covariance.diagonal().mean() + 1e-6F;
   const Eigen::SelfAdjointEigenSolver<MatrixXf> channels(covariance);
   const MatrixXf root = channels.operatorSqrt();
-  MatrixXf scatter = MatrixXf::Zero(kChannels, kChannels);
+  MatrixXf scatter = MatrixXf::Zero(root.rows(), root.cols());
   for (const Subcategory& subcategory : mixture_.subcategories) {
     const MatrixXf whitened = root * cells_of(subcategory.gate);
     scatter += whitened * whitened.transpose();
@@ -61,7 +63,7 @@ SketchedMixture::SketchedMixture(Mixture mixture, const CellStatistics& statisti
   const MatrixXf projection = kStepsPerDeviation * channels.operatorInverseSqrt() * axes;
   mixture_.sketch_channels.clear();
   for (const auto& weights : projection.colwise()) {
-    const Filter filter = Filter::quantize(1, 1, {weights.data(), kChannels});
+    const Filter filter = Filter::quantize(1, 1, {weights.data(), static_cast<size_t>(weights.size())});
     mixture_.sketch_channels.push_back({filter, kMiddle - cells_of(filter).col(0).dot(statistics.mean)});
   }
 

@@ -113,12 +113,12 @@ class Run {
   // Hands what `find(mixture, picture, pyramid, truth)` returns to each label's SVM.
   template <typename Find>
   void collect(std::deque<LatentSvm>& svms, std::span<const int> pictures, bool random, const Find& find) {
-    const auto look = [&](int picture, const Pyramid& pyramid) {
+    const auto look = [&](int picture, PyramidSet& pyramids) {
       std::vector<TemplateSamples> found;
       found.reserve(svms.size());
       for (const LatentSvm& svm : svms) {
-        found.push_back(
-            find(svm.mixture(), picture, pyramid, LabelBoxes(corpus_.picture(picture), svm.mixture().label)));
+        found.push_back(find(svm.mixture(), picture, pyramids.of(svm.mixture().extractor),
+                             LabelBoxes(corpus_.picture(picture), svm.mixture().label)));
       }
       return found;
     };
@@ -252,6 +252,7 @@ Model train_detector(const Dataset& dataset, const TrainingOptions& options,
   tbb::task_arena(std::min(budget.threads, tbb::this_task_arena::max_concurrency())).execute([&] {
     for (Run& run : runs) run.train(checkpoints, model);
   });
+  validate(model);
   return model;
 }
 

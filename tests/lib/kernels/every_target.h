@@ -6,6 +6,7 @@
 #include <random>
 
 #include "subcat/filter.h"
+#include "subcat/hog.h"
 
 namespace subcat::test {
 
@@ -35,11 +36,11 @@ class Dice {
     return result;
   }
 
-  FeatureMap features(int columns, int rows, int least = 0) {
-    FeatureMap map;
+  FeatureMap features(int columns, int rows, int least = 0, int channels = kChannels) {
+    FeatureMap map(FeatureTraits{.channels = channels, .scale = kFeatureScale});
     map.reshape(columns, rows);
     for (int y = 0; y < rows; ++y)
-      std::generate_n(map.at({0, y}), columns * kChannels, [&] { return roll(least, kMaxFeature); });
+      std::generate_n(map.at({0, y}), columns * channels, [&] { return roll(least, kMaxFeature); });
     return map;
   }
 
@@ -49,7 +50,9 @@ class Dice {
     return result;
   }
 
-  Filter filter(int columns, int rows) { return {columns, rows, 0.01F, weights(columns * rows * kChannels)}; }
+  Filter filter(int columns, int rows, int channels = kChannels) {
+    return {columns, rows, 0.01F, weights(columns * rows * channels)};
+  }
 
  private:
   std::mt19937 engine_{1};
@@ -59,7 +62,7 @@ inline int32_t plain_dot(const Filter& filter, const FeatureMap& features, Cell 
   int32_t sum = 0;
   auto weight = filter.weights.begin();
   for (int y = 0; y < filter.rows; ++y) {
-    for (int i = 0; i < filter.columns * kChannels; ++i)
+    for (int i = 0; i < filter.columns * filter.channels(); ++i)
       sum += *weight++ * features.at({corner.x, corner.y + y})[i];
   }
   return sum;

@@ -120,7 +120,8 @@ TEST(Hog, MirroringThePictureMirrorsTheFeatures) {
   for (int y = 0; y < 8; ++y) std::reverse(flipped.row(y), flipped.row(y) + 64);
   const std::vector<uint8_t> wanted = hog_bytes(flipped.view(), 8);
   std::vector<uint8_t> mirrored(wanted.size());
-  mirror_cells(hog_bytes(image.view(), 8).data(), 8, mirrored.data());
+  mirror_cells(hog_bytes(image.view(), 8).data(), 8, hog_extractor()->traits().mirrored_channels,
+               mirrored.data());
   for (size_t i = 0; i < wanted.size(); ++i) EXPECT_NEAR(mirrored[i], wanted[i], 1);
 }
 

@@ -22,9 +22,10 @@ void expect_plain_correlation(const Filter& filter, const FeatureMap& features, 
 
 TEST(Correlation, MatchesThePlainVersion) {
   Dice dice;
-  const FeatureMap features = dice.features(30, 20);
-  for (int trial = 0; trial < 70; ++trial) {
-    Filter filter = dice.filter(1 + trial % 7, 1 + trial % 9);
+  const std::array maps{dice.features(30, 20), dice.features(30, 20, 0, 64), dice.features(31, 20, 0, 96)};
+  for (int trial = 0; trial < 110; ++trial) {
+    const FeatureMap& features = maps.at(trial < 70 ? 0 : 1 + trial % 2);
+    Filter filter = dice.filter(1 + trial % 7, 1 + trial % 9, features.channels());
     // Smaller weights are summed in longer runs.
     for (int8_t& weight : filter.weights) weight = static_cast<int8_t>(weight / (1 + trial % 4));
     expect_plain_correlation(filter, features, {dice.roll(-6, 9), dice.roll(-6, 7)}, dice.roll(1, 16),
@@ -51,6 +52,7 @@ TEST(Correlation, CannotSaturate) {
 }
 
 TEST(DistanceTransform, MatchesBruteForce) {
+  constexpr float kUnit = 4e-5F;
   Dice dice;
   const auto cost = [&] {
     return ShiftCost{static_cast<float>(dice.roll(0, 50)) / 1000,
@@ -63,14 +65,14 @@ TEST(DistanceTransform, MatchesBruteForce) {
     const auto score = [&](Cell shift) {
       const int32_t response =
           responses.at((shift.y + kMaxPartShift) * kernels::kShiftPitch + shift.x + kMaxPartShift);
-      return static_cast<float>(response) * part.filter.unit() - part.cost_x(shift.x) - part.cost_y(shift.y);
+      return static_cast<float>(response) * kUnit - part.cost_x(shift.x) - part.cost_y(shift.y);
     };
     float best = -1e9F;
     for (int y = -kMaxPartShift; y <= kMaxPartShift; ++y) {
       for (int x = -kMaxPartShift; x <= kMaxPartShift; ++x) best = std::max(best, score({x, y}));
     }
     on_every_target([&] {
-      const kernels::BestShift found = kernels::distance_transform(part, responses.data());
+      const kernels::BestShift found = kernels::distance_transform(part, responses.data(), kUnit);
       EXPECT_NEAR(found.score, best, 1e-5);
       EXPECT_NEAR(score(found.shift), best, 1e-5);
     });
@@ -79,7 +81,7 @@ TEST(DistanceTransform, MatchesBruteForce) {
 
 int sketch_value(const SketchChannel& channel, const FeatureMap& features, Cell cell) {
   const float response =
-      static_cast<float>(plain_dot(channel.weights, features, cell)) * channel.weights.unit();
+      static_cast<float>(plain_dot(channel.weights, features, cell)) * channel.weights.unit(features);
   return static_cast<int>(std::clamp<float>(response + (channel.offset + 0.5F), 0, kMaxSketchValue));
 }
 
