@@ -32,7 +32,7 @@ constexpr std::array<Format, 9> kFormats{{{"RGB", kRgb},
                                           {"NV12", kGrey, 1, 1, 2},
                                           {"Y42B", kGrey, 1, 0},
                                           {"UYVY", {2, 1, 1, 1}, 1, 0, 4},
-                                          {"Y41B", kGrey, 2, 0},
+                                          {"Y42B, turned", kGrey, 0, 1},
                                           {"Y444", kGrey, 0, 0}}};
 
 // The ramps, encoded by the equations of ITU-T H.273. Each allocation ends with its last sample.
