@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data.h"
-#include "support/video.h"
+#include "support/video/reader.h"
 #include "train/data/image_file.h"
 
 namespace subcat::bench {
@@ -33,10 +33,12 @@ Clip Clip::resized(cv::Size size) const {
 const Clip& vtest() {
   static const Clip clip = [] {
     Clip result;
-    tool::read_video(test::kVtest, [&](const tool::VideoFrame& frame) {
-      const gst::MappedFrame mapped(frame.buffer, frame.info, GST_MAP_READ);
+    tool::VideoReader reader(test::kVtest);
+    while (const auto next = reader.next_frame()) {
+      const tool::VideoFrame& frame = *next;
+      const gst::MappedFrame mapped(frame.buffer.get(), frame.info, GST_MAP_READ);
       Still& still = result.frames.emplace_back(Still{train::as_mat(mapped.view().pixels).clone()});
-      if (result.frames.size() % 10 != 1) return;
+      if (result.frames.size() % 10 != 1) continue;
       cv::Mat planes(frame.info.height * 3 / 2, frame.info.width, CV_8U);
       // The decoder's own buffers are padded.
       GstVideoInfo packed;
@@ -44,9 +46,9 @@ const Clip& vtest() {
       const gst::BufferPtr buffer(
           gst_buffer_new_wrapped_full({}, planes.data, packed.size, 0, packed.size, nullptr, nullptr));
       gst_video_frame_copy(gst::MappedFrame(buffer.get(), packed, GST_MAP_WRITE).get(),
-                           gst::MappedFrame(frame.buffer, frame.info, GST_MAP_READ).get());
+                           gst::MappedFrame(frame.buffer.get(), frame.info, GST_MAP_READ).get());
       cv::cvtColor(planes, still.color, cv::COLOR_YUV2BGR_I420);
-    });
+    }
     if (exists(test::data_path(test::kVtestTruth)))
       result.truth = test::read_mot(test::data_path(test::kVtestTruth));
     return result;

@@ -3,7 +3,7 @@
 
 #include "data.h"
 #include "sections.h"
-#include "support/pipeline.h"
+#include "support/video/pipeline.h"
 #include "train/statistics.h"
 
 namespace subcat::bench {

@@ -1,35 +1,50 @@
 #include "commands/commands.h"
 #include "commands/options.h"
 #include "subcat/scene_smoother.h"
-#include "support/inputs.h"
 
 namespace subcat::tool {
 namespace {
 
 struct ClassifyCommand {
+  JobOptions job;
   std::string model = "scenes15";
   int top_k = 3;
-  Paths inputs;
 };
 
 void declare(CLI::App& app, ClassifyCommand& command) {
-  app.add_option("input", command.inputs, "Pictures, folders and videos")->required()->default_str("");
+  add_inputs(app, command.job);
   add_model(app, command.model);
   app.add_option("--top-k", command.top_k, "How many labels to print; 0 for all")
       ->check(CLI::Range(0, kMost));
+  add_log(app, command.job);
 }
 
+class Classify : public Task {
+ public:
+  explicit Classify(const ClassifyCommand& command)
+      : command_(command), classifier_(load_scene_model(command.model)) {}
+
+  std::vector<std::string> models() const override { return {command_.model}; }
+  bool needs_color() const override { return false; }
+
+  void begin() override { smoother_ = {}; }
+
+  void analyze(JobFrame& frame, Log& log) override {
+    Scene scene = smoother_.update(classifier_.read(frame.view), frame.time);
+    keep_top(scene, command_.top_k);
+    frame.record.scene = std::move(scene);
+    log.write(to_json(frame.record));
+  }
+
+ private:
+  const ClassifyCommand& command_;
+  SceneClassifier classifier_;
+  SceneSmoother smoother_;
+};
+
 int run(const ClassifyCommand& command) {
-  const SceneClassifier classifier(load_scene_model(command.model));
-  return for_each_input(list_inputs(command.inputs), [&](const Input& input) {
-    SceneSmoother smoother;
-    process_input(input.path, {}, [&](const FrameView& frame, Record& record) {
-      constexpr double kUsualFrameRate = 30;
-      record.scene = smoother.update(
-          classifier.read(frame), record.pts.value_or(static_cast<double>(record.frame) / kUsualFrameRate));
-      keep_top(*record.scene, command.top_k);
-    });
-  });
+  Classify task(command);
+  return run_job(command.job, task);
 }
 
 }  // namespace

@@ -12,6 +12,8 @@
 namespace subcat::tool {
 
 void add_detect(CLI::App& app);
+void add_redact(CLI::App& app);
+void add_count(CLI::App& app);
 void add_classify(CLI::App& app);
 void add_train(CLI::App& app);
 void add_train_scene(CLI::App& app);
@@ -22,9 +24,9 @@ void add_inspect(CLI::App& app);
 void add_merge(CLI::App& app);
 
 /// In the order of the help.
-inline constexpr std::array kCommands = {add_detect,      add_classify,  add_train,
-                                         add_train_scene, add_calibrate, add_eval,
-                                         add_check,       add_inspect,   add_merge};
+inline constexpr std::array kCommands = {add_detect, add_redact,      add_count,     add_classify,
+                                         add_train,  add_train_scene, add_calibrate, add_eval,
+                                         add_check,  add_inspect,     add_merge};
 
 template <typename Arguments>
 void add_command(CLI::App& parent, const char* name, const char* summary,

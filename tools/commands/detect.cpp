@@ -1,23 +1,21 @@
-#include <set>
-
 #include "commands/commands.h"
 #include "commands/options.h"
-#include "subcat/error.h"
-#include "support/inputs.h"
+#include "gst/annotation.h"
+#include "support/tracking.h"
 
 namespace subcat::tool {
 namespace {
 
 struct DetectCommand {
+  JobOptions job;
   std::string model = "person";
   ScanOptions scan;
   MergeOptions merge;
-  Path output;
-  Paths inputs;
+  bool track = false;
 };
 
 void declare(CLI::App& app, DetectCommand& command) {
-  app.add_option("input", command.inputs, "Pictures, folders and videos")->required()->default_str("");
+  add_inputs(app, command.job);
   add_model(app, command.model);
   add_scan(app, command.scan);
   app.add_option("--threshold", command.merge.threshold, "The least confidence; -1 for the model's own")
@@ -29,41 +27,46 @@ void declare(CLI::App& app, DetectCommand& command) {
       ->check(CLI::Range(0, kMost));
   app.add_flag("--reuse", command.scan.reuse,
                "For fixed cameras: scan again only where the picture has changed");
-  app.add_option("-o,--output", command.output, "An annotated copy: a file for one input, else a folder");
+  app.add_flag("--track", command.track, "Give each object an id that it keeps from frame to frame");
+  add_copy(app, command.job, "An annotated copy: a file for one input, else a folder");
+  add_log(app, command.job);
 }
 
-// Where each input's annotated copy goes. No input and no other copy may be overwritten.
-std::map<Path, Path> plan_outputs(const DetectCommand& command, const std::vector<Input>& inputs) {
-  std::map<Path, Path> outputs;
-  if (command.output.empty()) return outputs;
-  const bool into_folder = command.inputs.size() > 1 || fs::is_directory(command.inputs[0]) ||
-                           fs::is_directory(command.output) || !command.output.has_filename();
-  std::set<Path> taken;
-  for (const Input& input : inputs) taken.insert(fs::weakly_canonical(fs::absolute(input.path)));
-  for (const Input& input : inputs) {
-    Path output = into_folder ? command.output / input.name : command.output;
-    if (into_folder && is_video_file(output) && output.extension() != ".webm") output += ".webm";
-    if (!taken.insert(fs::weakly_canonical(fs::absolute(output))).second) {
-      throw Error(output, "would overwrite an input or another annotated copy");
-    }
-    outputs[input.path] = output;
+class Detect : public Task {
+ public:
+  explicit Detect(const DetectCommand& command)
+      : command_(command), detector_(load_model(command.model), command.scan) {}
+
+  std::vector<std::string> models() const override { return {command_.model}; }
+  bool needs_color() const override { return detector_.needs_color(); }
+
+  void begin() override {
+    detector_.forget();
+    tracker_ = Tracker();
   }
-  for (const auto& entry : outputs) {
-    if (into_folder) fs::create_directories(entry.second.parent_path());
+
+  void analyze(JobFrame& frame, Log& log) override {
+    Detections found = calibrate(*detector_.model(), detector_.scan(frame.view), command_.merge);
+    frame.record.objects = command_.track ? track(tracker_, found, frame) : std::move(found.accepted);
+    log.write(to_json(frame.record));
   }
-  return outputs;
-}
+
+  void paint(GstVideoFrame* copy, const Record& record) override {
+    if (!canvas_) canvas_.emplace();
+    gst::annotate(*canvas_, record);
+    canvas_->blend_into(copy);
+  }
+
+ private:
+  const DetectCommand& command_;
+  Detector detector_;
+  Tracker tracker_;
+  std::optional<gst::Canvas> canvas_;  // Made when needed, as it loads fonts.
+};
 
 int run(const DetectCommand& command) {
-  Detector detector(load_model(command.model), command.scan);
-  const std::vector<Input> inputs = list_inputs(command.inputs);
-  std::map<Path, Path> outputs = plan_outputs(command, inputs);
-  return for_each_input(inputs, [&](const Input& input) {
-    detector.forget();
-    process_input(input.path, outputs[input.path], [&](const FrameView& frame, Record& record) {
-      record.objects = detector.detect(frame, command.merge);
-    });
-  });
+  Detect task(command);
+  return run_job(command.job, task);
 }
 
 }  // namespace

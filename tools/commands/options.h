@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "subcat/detector.h"
-#include "support/path.h"
+#include "support/job.h"
 
 namespace subcat::tool {
 
@@ -52,6 +52,21 @@ inline void add_scan(CLI::App& app, ScanOptions& scan) {
       ->check(CLI::Range(0, kMost));
   app.add_option("--max-height", scan.max_height, "The tallest object, in pixels; 0 for no limit")
       ->check(CLI::Range(0, kMost));
+}
+
+inline void add_inputs(CLI::App& app, JobOptions& job) {
+  app.add_option("input", job.inputs, "Pictures, folders and videos")->required()->default_str("");
+  app.add_flag("--overwrite", job.overwrite, "Also replace pictures and videos that subcat did not write");
+}
+
+inline CLI::Option* add_copy(CLI::App& app, JobOptions& job, const char* description) {
+  CLI::Option* output = app.add_option("-o,--output", job.output, description);
+  app.add_flag("--no-audio", job.no_audio, "Leave the sound out of the copy");
+  return output;
+}
+
+inline void add_log(CLI::App& app, JobOptions& job) {
+  app.add_option("--log", job.log, "Write the JSON to this file, in place of standard output");
 }
 
 inline void add_model_output(CLI::App& app, Path& output) {

@@ -5,7 +5,7 @@
 #include "subcat/error.h"
 #include "support/console.h"
 #include "support/footage.h"
-#include "support/inputs.h"
+#include "support/media_kind.h"
 #include "support/output_guard.h"
 #include "support/summaries.h"
 #include "train/data/image_file.h"
@@ -66,12 +66,16 @@ using train::Dataset;
 void add_negatives(Dataset& all, const Path& path, const train::Split& split, Footage& footage) {
   const bool folder = std::filesystem::is_directory(path);
   const Paths files = folder ? train::files_below(path) : Paths{path};
+  bool any_video = false;
+  bool any_picture = false;
   for (const Path& file : files) {
-    if (is_video_file(file)) all.append(train::load_backgrounds(footage.add(file), {}));
+    const MediaKind kind = kind_of(file);
+    any_picture |= kind == MediaKind::kPicture;
+    if (kind != MediaKind::kVideo) continue;
+    all.append(footage.add(file));
+    any_video = true;
   }
-  const bool any_video = std::any_of(files.begin(), files.end(), is_video_file);
-  if (!any_video || std::any_of(files.begin(), files.end(), train::is_image_file))
-    all.append(train::load_backgrounds(path, split));
+  if (any_picture || !any_video) all.append(train::load_backgrounds(path, split));
 }
 
 Dataset gather(const TrainCommand& command, Footage& footage) {

@@ -1,23 +1,20 @@
 #pragma once
 
-#include "support/path.h"
+#include <vector>
+
+#include "support/descriptor.h"
+#include "train/data/dataset.h"
 
 namespace subcat::tool {
 
-/// Frames spread evenly over videos, as pictures in a temporary folder that goes with this object.
+/// Frames spread evenly over videos, as pictures in files without names, which cannot outlive the process.
 class Footage {
  public:
-  Footage() = default;
-  ~Footage();
-  Footage(const Footage&) = delete;
-  Footage& operator=(const Footage&) = delete;
-
-  /// Returns the folder of this video's frames.
-  Path add(const Path& video);
+  /// The video's frames as backgrounds, valid while this object is. Throws Error, also for a damaged video.
+  train::Dataset add(const Path& video);
 
  private:
-  Path folder_;
-  int videos_ = 0;
+  std::vector<Descriptor> files_;
 };
 
 }  // namespace subcat::tool

@@ -1,31 +1,20 @@
 #pragma once
 
-#include <functional>
-
-#include "subcat/image.h"
-#include "subcat/record.h"
-#include "support/path.h"
+#include "support/media_kind.h"
 
 namespace subcat::tool {
 
 struct Input {
   Path path;
   Path name;  ///< Relative to the folder that it was found in.
+  MediaKind kind = MediaKind::kOther;
+  bool in_folder = false;
 };
 
-bool is_video_file(const Path& path);
-
-/// Folders stand for the pictures and videos in and below them, sorted. Throws Error for one that has none.
+/// Folders stand for the pictures and videos in and below them, sorted; what else they hold is named on
+/// standard error. Throws Error for one that has none.
 std::vector<Input> list_inputs(const Paths& paths);
 
-/// Fills in the results of a record whose other members are set.
-using Analyze = std::function<void(const FrameView&, Record&)>;
-
-/// Prints a record for each frame of a picture or video and, if `output` is set, writes an annotated copy
-/// there.
-void process_input(const Path& path, const Path& output, const Analyze& analyze);
-
-/// Runs `work` on each input. One that fails is reported, and the rest go on. Returns the exit status.
-int for_each_input(const std::vector<Input>& inputs, const std::function<void(const Input&)>& work);
+void report_skipped(const std::string& file_and_cause);
 
 }  // namespace subcat::tool

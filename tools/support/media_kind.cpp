@@ -5,7 +5,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <set>
 
-#include "support/pipeline.h"
+#include "support/video/pipeline.h"
 #include "train/data/image_file.h"
 #include "train/data/text.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "support/media_kind.h"
-#include "support/pipeline.h"
+#include "support/video/pipeline.h"
 
 namespace subcat::tool {
 namespace {

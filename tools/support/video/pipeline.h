@@ -36,8 +36,6 @@ class Pipeline {
   /// The pipeline keeps the element alive.
   GstElement* element(const char* name) const;
   void play();
-  /// Returns once no thread of the pipeline runs.
-  void stop();
 
   /// The next error, warning or end of stream, if one arrives within `timeout`.
   MessagePtr next_message(GstClockTime timeout = 0);

@@ -1,4 +1,4 @@
-#include "support/pipeline.h"
+#include "support/video/pipeline.h"
 
 #include "subcat/error.h"
 
@@ -35,7 +35,7 @@ Pipeline::Pipeline(const std::string& description, Path file) : file_(std::move(
 }
 
 Pipeline::~Pipeline() {
-  stop();
+  gst_element_set_state(pipeline_, GST_STATE_NULL);
   gst_object_unref(pipeline_);
 }
 
@@ -49,8 +49,6 @@ void Pipeline::play() {
   check();
   throw Error(file_, "cannot be opened");
 }
-
-void Pipeline::stop() { gst_element_set_state(pipeline_, GST_STATE_NULL); }
 
 MessagePtr Pipeline::next_message(GstClockTime timeout) {
   constexpr auto kWanted =

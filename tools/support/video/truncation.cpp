@@ -1,0 +1,101 @@
+#include "support/video/truncation.h"
+
+#include <gst/gst.h>
+
+#include <bit>
+#include <cstdint>
+#include <map>
+
+namespace subcat::tool {
+namespace {
+
+// Only boxes of media count, as some cameras append data of their own.
+bool mp4_is_cut(std::string_view rest) {
+  while (rest.size() >= 16) {
+    uint64_t size = GST_READ_UINT32_BE(rest.data());
+    if (size == 1) size = GST_READ_UINT64_BE(rest.data() + 8);
+    const std::string_view type = rest.substr(4, 4);
+    if (size > rest.size()) return type == "mdat" || type == "moof" || type == "moov";
+    if (size < 8) return false;
+    rest.remove_prefix(size);
+  }
+  return false;
+}
+
+// The walk goes on inside the segment and its clusters, whose sizes a live recording does not state. It reads
+// every block's size, as the demuxer takes a wrong one for the end of the file.
+bool matroska_is_cut(std::string_view rest) {
+  constexpr std::string_view kSegment = "\x18\x53\x80\x67";
+  constexpr std::string_view kCluster = "\x1F\x43\xB6\x75";
+  const auto number_length = [&](size_t at) -> size_t {
+    return at < rest.size() ? std::countl_zero(static_cast<uint8_t>(rest[at])) + 1 : 1;
+  };
+  while (!rest.empty()) {
+    const size_t id_length = number_length(0);
+    const size_t size_length = number_length(id_length);
+    if (id_length > 4 || size_length > 8 || id_length + size_length > rest.size()) return true;
+    const uint64_t unknown = (uint64_t{1} << (7 * size_length)) - 1;
+    uint64_t size = 0;
+    for (const char byte : rest.substr(id_length, size_length)) size = size << 8 | static_cast<uint8_t>(byte);
+    size &= unknown;
+    const std::string_view id = rest.substr(0, id_length);
+    rest.remove_prefix(id_length + size_length);
+    if (size == unknown) continue;
+    if (size > rest.size()) return true;
+    if (id == kSegment) rest = rest.substr(0, size);
+    if (id != kSegment && id != kCluster) rest.remove_prefix(size);
+  }
+  return false;
+}
+
+bool avi_is_cut(std::string_view rest) {
+  while (rest.size() >= 8 && rest.starts_with("RIFF")) {
+    const uint32_t size = GST_READ_UINT32_LE(rest.data() + 4);
+    rest.remove_prefix(8);
+    if (size > rest.size()) return size != UINT32_MAX;  // Which a writer to a pipe puts for "unknown".
+    rest.remove_prefix(size);
+  }
+  return false;
+}
+
+// Packets of 192 and 204 bytes are those of camcorders and of broadcasts.
+bool transport_stream_is_cut(std::string_view bytes) {
+  const auto ends_with_packets = [&](size_t size, size_t after_sync) {
+    return bytes.size() >= 2 * size && bytes[bytes.size() - after_sync] == 'G' &&
+           bytes[bytes.size() - after_sync - size] == 'G';
+  };
+  return !ends_with_packets(188, 188) && !ends_with_packets(192, 188) && !ends_with_packets(204, 204);
+}
+
+bool jpeg_stream_is_cut(std::string_view bytes) {
+  const size_t last = bytes.rfind("\xFF\xD8\xFF");
+  return last != std::string_view::npos && bytes.find("\xFF\xD9", last) == std::string_view::npos;
+}
+
+bool ogg_is_cut(std::string_view bytes) {
+  constexpr int kLastPage = 4;
+  const size_t page = bytes.rfind("OggS");
+  return page >= bytes.size() - 5 || (bytes[page + 5] & kLastPage) == 0;
+}
+
+// Its frames are all of one size.
+bool y4m_is_cut(std::string_view bytes) {
+  const size_t first = bytes.find("FRAME\n");
+  const size_t second = bytes.find("FRAME\n", first + 1);
+  return second != std::string_view::npos && (bytes.size() - first) % (second - first) != 0;
+}
+
+}  // namespace
+
+bool is_cut_short(std::string_view bytes, const std::string& media_type) {
+  static const std::map<std::string, bool (*)(std::string_view)> checks = {
+      {"application/ogg", ogg_is_cut},           {"application/x-3gp", mp4_is_cut},
+      {"application/x-yuv4mpeg", y4m_is_cut},    {"image/jpeg", jpeg_stream_is_cut},
+      {"video/mpegts", transport_stream_is_cut}, {"video/ogg", ogg_is_cut},
+      {"video/quicktime", mp4_is_cut},           {"video/webm", matroska_is_cut},
+      {"video/x-matroska", matroska_is_cut},     {"video/x-msvideo", avi_is_cut}};
+  const auto check = checks.find(media_type);
+  return check != checks.end() && check->second(bytes);
+}
+
+}  // namespace subcat::tool

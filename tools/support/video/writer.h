@@ -1,0 +1,50 @@
+#pragma once
+
+#include <gst/app/app.h>
+#include <gst/pbutils/pbutils.h>
+
+#include <vector>
+
+#include "support/video/containers.h"
+#include "support/video/streams.h"
+
+namespace subcat::tool {
+
+/// Encodes on threads of its own. Only pixels, sound and times reach the file, beside the software tag.
+/// All calls throw Error.
+class VideoWriter {
+ public:
+  /// `path` chooses the container, and names the file in errors. Later frames are fitted into the first one's
+  /// size.
+  VideoWriter(const Path& path, int descriptor, const VideoFrame& first,
+              const std::vector<CapsPtr>& sound_formats);
+
+  /// A copy that can be drawn on, without the captions and time codes that a buffer may carry.
+  static VideoFrame bare_copy(const VideoFrame& frame);
+
+  /// Waits while the encoder is a few frames behind.
+  void write(VideoFrame frame);
+  void write(const std::vector<SoundPacket>& packets);
+  void finish();
+
+ private:
+  void choose_rate(const VideoFrame& first);
+  void set_profile(const GstVideoInfo& info, const std::vector<CapsPtr>& sound_formats);
+  GstAppSrc* add_source(const std::string& stream, const std::string& filter);
+  GstElement* configure(const Encoding& encoding);
+  void let_video_wait_for_sound(GstPad* video_pad);
+  void push_held(GstClockTime end);
+  void push(GstClockTime time, GstClockTime duration);
+
+  Path path_;
+  const Container& container_;
+  int rate_n_ = 0;
+  int rate_d_ = 1;
+  std::optional<VideoFrame> held_;  // It lasts until the next one.
+  uint64_t slots_ = 0;              // Filled so far, at a fixed rate.
+  GstAppSrc* video_ = nullptr;
+  std::vector<GstAppSrc*> sound_;
+  Pipeline pipeline_;
+};
+
+}  // namespace subcat::tool
