@@ -7,7 +7,7 @@ lib_parts = [kernels]
 foreach folder : ['image', 'features', 'detect', 'scene', 'track', 'redact', 'io']
   subdir(folder)
   lib_parts += static_library(folder, sources,
-    cpp_args: ['-DSUBCAT_MODEL_DIR="@0@"'.format(model_dir), '-fno-math-errno'],
+    cpp_args: ['-fno-math-errno'] + (folder == 'io' ? ['-DSUBCAT_MODEL_DIR="@0@"'.format(model_dir)] : []),
     gnu_symbol_visibility: 'inlineshidden',
     include_directories: lib_includes,
     implicit_include_directories: false,

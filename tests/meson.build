@@ -26,7 +26,14 @@ harness = declare_dependency(dependencies: harness_needs,
 
 suites = {
   'kernels': {
-    'sources': ['lib/image/color_test.cpp', 'lib/kernels/algebra_test.cpp', 'lib/kernels/hog_test.cpp', 'lib/kernels/pixels_test.cpp', 'lib/kernels/scoring_test.cpp'],
+    'sources': [
+      'lib/features/hog_test.cpp',
+      'lib/image/color_test.cpp',
+      'lib/image/grey_test.cpp',
+      'lib/kernels/algebra_test.cpp',
+      'lib/kernels/instruction_set_test.cpp',
+      'lib/kernels/scoring_test.cpp',
+    ],
     'dependencies': declare_dependency(compile_args: kernel_args, link_with: train_kernels, dependencies: highway),
   },
   'lib': {
@@ -34,8 +41,16 @@ suites = {
     'dependencies': [support, dlib],
   },
   'train': {
-    'sources': ['lib/train/evaluation_test.cpp', 'lib/train/readers_test.cpp', 'lib/train/solvers_test.cpp'],
-    'dependencies': [support, dlib],
+    'sources': [
+      'lib/train/data/image_file_test.cpp',
+      'lib/train/data/readers_test.cpp',
+      'lib/train/detect/label_boxes_test.cpp',
+      'lib/train/detect/svm_test.cpp',
+      'lib/train/public_api_test.cpp',
+      'lib/train/scene/scene_training_test.cpp',
+      'lib/train/statistics_test.cpp',
+    ],
+    'dependencies': [support, dlib, declare_dependency(link_with: libsubcat_train)],
   },
   'plugins': {
     'sources': ['plugins/detect_test.cpp', 'plugins/downstream_test.cpp', 'plugins/reference_test.cpp', 'plugins/soak_test.cpp'],
@@ -63,5 +78,6 @@ suites = {
 
 foreach name, suite : suites
   program = executable(name + '-test', suite['sources'], override_options: quickly, dependencies: [workspace, suite['dependencies']])
-  test(name, program, protocol: 'gtest', env: devenv, depends: [tool, plugin, apps], timeout: 900)
+  programs = name in ['kernels', 'lib', 'train'] ? [] : [tool, plugin, apps]
+  test(name, program, protocol: 'gtest', env: devenv, depends: programs, timeout: 900)
 endforeach

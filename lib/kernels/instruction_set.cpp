@@ -12,20 +12,13 @@
 
 namespace subcat::kernels::HWY_NAMESPACE {
 
-// Better targets have lower values, so those that a later Highway adds are covered too.
 InstructionSet included_set() {
-#if defined(__x86_64__) && HWY_TARGET <= HWY_AVX3_DL
-  return InstructionSet::kAvx512;
-#elif defined(__x86_64__) && HWY_TARGET <= HWY_AVX2
-  return InstructionSet::kAvx2;
-#elif defined(__x86_64__) && HWY_TARGET <= HWY_SSE4
-  return InstructionSet::kSse4;
-#elif defined(__aarch64__) && HWY_TARGET < HWY_EMU128
+  constexpr InstructionSet kSet = included_in(HWY_TARGET);
+#if defined(__aarch64__)
   static const bool has_dot = (getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
-  return has_dot ? InstructionSet::kNeonDot : InstructionSet::kNeon;
-#else
-  return InstructionSet::kPlain;
+  if (kSet == InstructionSet::kNeon && has_dot) return InstructionSet::kNeonDot;
 #endif
+  return kSet;
 }
 
 }  // namespace subcat::kernels::HWY_NAMESPACE

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <hwy/base.h>
+#include <hwy/detect_targets.h>
 
 #define SUBCAT_BEGIN_SSE4 HWY_PUSH_ATTRIBUTES("ssse3,sse4.1,sse4.2")
 #define SUBCAT_BEGIN_AVX2 HWY_PUSH_ATTRIBUTES("avx2,fma,bmi,bmi2")
@@ -19,6 +20,17 @@ namespace subcat::kernels {
 
 /// kAvx512 includes VNNI, and kNeonDot Arm's dot products.
 enum class InstructionSet { kPlain, kSse4, kAvx2, kAvx512, kNeon, kNeonDot };
+
+/// Each CPU family has a range of targets, in which better ones have lower values. That also covers those
+/// which a later Highway adds.
+constexpr InstructionSet included_in(int64_t target) {
+  if (target <= HWY_AVX3_DL) return InstructionSet::kAvx512;
+  if (target <= HWY_AVX2) return InstructionSet::kAvx2;
+  if (target <= HWY_SSE4) return InstructionSet::kSse4;
+  const bool is_arm =
+      target > int64_t{1} << HWY_HIGHEST_TARGET_BIT_X86 && target <= int64_t{1} << HWY_HIGHEST_TARGET_BIT_ARM;
+  return is_arm ? InstructionSet::kNeon : InstructionSet::kPlain;
+}
 
 /// The best that Highway's chosen target includes, so tests reach each by choosing a target. It is cheap.
 InstructionSet instruction_set();

@@ -1,7 +1,9 @@
 # Kernels are built for AVX-512 with VNNI, AVX2, SSE4 and plain C++, or for the targets of another CPU family.
 kernel_args = ['-DHWY_WANT_AVX3_DL', '-DHWY_DISABLED_TARGETS=(HWY_AVX3|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)']
 # Each kernel includes itself once for every target, so none can share a unity file.
-kernel_options = ['unity=off'] + (get_option('b_sanitize') == 'none' ? ['optimization=3'] : [])
+kernel_options = ['unity=off']
+# As an argument, because a distribution's CXXFLAGS would undo the option, and some loops are left to the vectoriser.
+kernel_speed = get_option('b_sanitize') == 'none' ? ['-O3'] : []
 
 kernels = static_library('kernels',
   'correlate.cpp',
@@ -22,14 +24,14 @@ kernels = static_library('kernels',
   'sketch_neon.cpp',
   'sketch_plain.cpp',
   'sketch_sse4.cpp',
-  cpp_args: kernel_args + '-fno-math-errno',
+  cpp_args: kernel_args + kernel_speed + '-fno-math-errno',
   gnu_symbol_visibility: 'inlineshidden',
   override_options: kernel_options,
   include_directories: lib_includes,
   dependencies: highway)
 
 train_kernels = static_library('train-kernels', 'byte_vectors.cpp',
-  cpp_args: kernel_args,
+  cpp_args: kernel_args + kernel_speed,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: kernel_options,
   include_directories: lib_includes,

@@ -2,8 +2,8 @@
 #include <array>
 #include <numeric>
 
-#include "features/gist/pooling.h"
 #include "scene/descriptor.h"
+#include "scene/pooling.h"
 #include "subcat/error.h"
 #include "subcat/scene_classifier.h"
 

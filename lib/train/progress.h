@@ -1,13 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <mutex>
 #include <string>
 
-namespace subcat::train {
+#include "subcat/progress.h"
 
-/// Receives the share of the work that is done, and the present step. Calls never overlap.
-using ProgressCallback = std::function<void(double done, const std::string& step)>;
+namespace subcat::train {
 
 /// Counts work in any unit that is roughly proportional to time. Thread-safe.
 class Progress {

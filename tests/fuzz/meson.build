@@ -5,10 +5,10 @@ executable('model-fuzzer', 'model_fuzzer.cpp',
 
 # The readers alone: the rest of the trainer is slow to compile.
 readers = []
-foreach name : ['coco_reader', 'image_file', 'image_finder', 'text', 'verification', 'xml_reader', 'yolo_description',
+foreach name : ['coco_reader', 'image_file', 'image_finder', 'jpeg_file', 'text', 'verification', 'xml_reader', 'yolo_description',
   'yolo_reader', '../scene/group_table']
   readers += files('../../lib/train/data' / name + '.cpp')
 endforeach
 executable('annotation-fuzzer', 'annotation_fuzzer.cpp', readers,
   link_args: '-fsanitize=fuzzer',
-  dependencies: [subcat_internal, opencv, pugixml, yaml])
+  dependencies: [subcat_internal, jpeg, opencv, pugixml, yaml])

@@ -1,7 +1,5 @@
 #include "train/data/image_file.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <opencv2/core.hpp>
 #include <opencv2/imgcodecs.hpp>
@@ -9,6 +7,8 @@
 
 #include "io/files.h"
 #include "subcat/error.h"
+#include "train/data/jpeg_file.h"
+#include "train/data/picture_limits.h"
 #include "train/data/text.h"
 
 namespace subcat::train {
@@ -18,66 +18,66 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxImageBytes = size_t{1} << 30;
 
-// OpenCV cannot report a picture's size without decoding it, so the limit is enforced when it asks for
-// memory.
+// OpenCV tells a picture's size only by asking for its memory. It would answer an exception by using its own
+// allocator, but a step that is not a pixel's makes it give up before it writes.
 class LimitingAllocator : public cv::MatAllocator {
  public:
-  static inline thread_local bool decoding = false;
-
   cv::UMatData* allocate(int dims, const int* sizes, int type, void* data, size_t* step, cv::AccessFlag flags,
                          cv::UMatUsageFlags usage) const override {
-    if (decoding && dims == 2 &&
-        (std::max(sizes[0], sizes[1]) > kMaxFrameSide || int64_t{sizes[0]} * sizes[1] > kMaxImagePixels)) {
-      throw Error(fmt::format("{}x{} pixels is over the limit of {} a side or {} megapixels", sizes[1],
-                              sizes[0], kMaxFrameSide, kMaxImagePixels / 1'000'000));
+    asked = {sizes[1], sizes[0]};
+    cv::UMatData* memory = cv::Mat::getStdAllocator()->allocate(dims, sizes, type, data, step, flags, usage);
+    if (is_oversized(asked)) {
+      step[dims - 1] = 0;
+      memory->refcount = 1;  // The matrix frees it, but gives up before it counts itself as its owner.
     }
-    return cv::Mat::getStdAllocator()->allocate(dims, sizes, type, data, step, flags, usage);
+    return memory;
   }
   bool allocate(cv::UMatData* data, cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
     return cv::Mat::getStdAllocator()->allocate(data, flags, usage);
   }
   void deallocate(cv::UMatData* data) const override { cv::Mat::getStdAllocator()->deallocate(data); }
+
+  mutable cv::Size asked;
 };
 
-class DecodingScope {
- public:
-  DecodingScope() {
-    static LimitingAllocator allocator;
-    [[maybe_unused]] static const bool installed = (cv::Mat::setDefaultAllocator(&allocator), true);
-    LimitingAllocator::decoding = true;
-  }
-  ~DecodingScope() { LimitingAllocator::decoding = false; }
-};
-
-// libjpeg fills a missing end with grey and reports success. Segments are skipped by length because an
-// embedded thumbnail has an end marker of its own.
-bool is_truncated_jpeg(std::string_view bytes) {
-  if (!bytes.starts_with("\xFF\xD8")) return false;
-  const auto byte = [&](size_t i) { return static_cast<uint8_t>(bytes[i]); };
-  constexpr uint8_t kStartOfScan = 0xDA;
-  size_t at = 2;
-  while (at + 4 <= bytes.size() && (byte(at) != 0xFF || byte(at + 1) != kStartOfScan)) {
-    const bool marker = byte(at) == 0xFF && byte(at + 1) != 0xFF;
-    at += marker ? 2 + byte(at + 2) * 256 + byte(at + 3) : 1;
-  }
-  return bytes.find("\xFF\xD9", at) == std::string_view::npos;
-}
-
-cv::Mat decode(const fs::path& path, const std::string& bytes, int flags, bool upright) {
-  if (is_truncated_jpeg(bytes)) throw Error(path, "the picture is truncated");
+cv::Mat decode_with_opencv(std::string_view bytes, bool color, bool upright) {
+  LimitingAllocator allocator;
   cv::Mat pixels;
+  pixels.allocator = &allocator;
   try {
-    const DecodingScope scope;
     const cv::_InputArray input(reinterpret_cast<const uint8_t*>(bytes.data()),
                                 static_cast<int>(bytes.size()));
-    if (!bytes.empty()) pixels = cv::imdecode(input, flags | (upright ? 0 : cv::IMREAD_IGNORE_ORIENTATION));
+    const int flags =
+        (color ? cv::IMREAD_COLOR : cv::IMREAD_GRAYSCALE) | (upright ? 0 : cv::IMREAD_IGNORE_ORIENTATION);
+    if (!bytes.empty()) cv::imdecode(input, flags, &pixels);
+  } catch (const cv::Exception& error) {
+    require_within_limits(allocator.asked);
+    throw Error("the picture is too large or damaged: " + error.err);
+  }
+  if (pixels.empty()) throw Error("not a picture, or a truncated or damaged one");
+  pixels.allocator = nullptr;
+  return pixels;
+}
+
+// Returns what `decode` makes of the file's bytes, and names the file in any error.
+template <typename Decode>
+auto decode_file(const fs::path& path, const Decode& decode) {
+  const std::string bytes = read_file(path, kMaxImageBytes);
+  try {
+    return decode(bytes);
   } catch (const Error& error) {
     throw Error(path, error.what());
-  } catch (const cv::Exception& error) {
-    throw Error(path, "the picture is too large or damaged: " + error.err);
   }
-  if (pixels.empty()) throw Error(path, "not a picture, or a truncated or damaged one");
-  return pixels;
+}
+
+cv::Mat load_pixels(const fs::path& path, bool color, bool upright) {
+  return decode_file(path, [&](std::string_view bytes) {
+    if (!is_jpeg(bytes)) return decode_with_opencv(bytes, color, upright);
+    Jpeg jpeg = decode_jpeg(bytes, color);
+    // libjpeg does not convert CMYK.
+    if (jpeg.pixels.channels() == 4) jpeg.pixels = decode_with_opencv(bytes, color, false);
+    return upright ? turned_upright(jpeg.pixels, jpeg.orientation) : jpeg.pixels;
+  });
 }
 
 }  // namespace
@@ -112,12 +112,10 @@ std::vector<fs::path> files_below(const fs::path& folder) {
 }
 
 Image load_image(const fs::path& path, bool upright) {
-  return Image(as_view(decode(path, read_file(path, kMaxImageBytes), cv::IMREAD_GRAYSCALE, upright)));
+  return Image(as_view(load_pixels(path, false, upright)));
 }
 
-cv::Mat load_color_image(const fs::path& path, bool upright) {
-  return decode(path, read_file(path, kMaxImageBytes), cv::IMREAD_COLOR, upright);
-}
+cv::Mat load_color_image(const fs::path& path, bool upright) { return load_pixels(path, true, upright); }
 
 OwnedFrame load_frame(const fs::path& path, bool color, bool upright) {
   if (!color) return {{load_image(path, upright)}};
@@ -128,14 +126,18 @@ OwnedFrame load_frame(const fs::path& path, bool color, bool upright) {
 }
 
 ImageSizes examine_image(const fs::path& path) {
-  const std::string bytes = read_file(path, kMaxImageBytes);
-  const cv::Mat stored = decode(path, bytes, cv::IMREAD_GRAYSCALE, false);
-  if (bytes.find("Exif") == std::string::npos && bytes.find("eXIf") == std::string::npos)
-    return {stored.size(), {}};
-  const cv::Mat upright = decode(path, bytes, cv::IMREAD_GRAYSCALE, true);
-  if (upright.size() == stored.size() && cv::norm(stored, upright, cv::NORM_INF) == 0)
-    return {stored.size(), {}};
-  return {stored.size(), upright.size()};
+  return decode_file(path, [](std::string_view bytes) -> ImageSizes {
+    if (is_jpeg(bytes)) {
+      const auto [stored, orientation] = decode_jpeg(bytes, false);
+      if (orientation == 1) return {stored.size(), {}};
+      return {stored.size(), turned_upright(stored, orientation).size()};
+    }
+    const cv::Mat stored = decode_with_opencv(bytes, false, false);
+    const cv::Mat upright = decode_with_opencv(bytes, false, true);
+    if (upright.size() == stored.size() && cv::norm(stored, upright, cv::NORM_INF) == 0)
+      return {stored.size(), {}};
+    return {stored.size(), upright.size()};
+  });
 }
 
 }  // namespace subcat::train

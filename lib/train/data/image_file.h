@@ -9,8 +9,6 @@
 
 namespace subcat::train {
 
-inline constexpr int64_t kMaxImagePixels = 128'000'000;
-
 /// Judges by the extension, in any letter case.
 bool is_image_file(const std::filesystem::path& path);
 

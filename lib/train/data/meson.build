@@ -3,6 +3,7 @@ sources = files(
   'dataset.cpp',
   'image_file.cpp',
   'image_finder.cpp',
+  'jpeg_file.cpp',
   'layouts.cpp',
   'text.cpp',
   'verification.cpp',

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "subcat/train.h"
 #include "train/detect/positives.h"
 
 namespace subcat::train {
@@ -15,11 +16,6 @@ constexpr bool is_mirror(int subcategory) { return subcategory % 2 == 1; }
 constexpr int mirror_of(int subcategory, int subcategories) {
   return std::min(subcategory ^ 1, subcategories - 1);
 }
-
-enum class Initialization {
-  kAppearance,   ///< k-means on whitened HOG and the aspect ratio.
-  kAspectRatio,  ///< The DPM's: equal groups by aspect ratio, each split into left and right.
-};
 
 /// The first subcategory of each positive. No template is left empty; there must be enough positives for
 /// that.

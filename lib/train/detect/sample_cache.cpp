@@ -33,7 +33,9 @@ bool SampleCache::needs_solving() const {
 }
 
 void SampleCache::solve() {
-  if (positives_.empty() || negatives_.empty()) return;
+  // Nothing is learned from them, so they would never turn easy. Mining refills a template that wins members.
+  if (positives_.empty()) negatives_.clear();
+  if (negatives_.empty()) return;
   std::vector<Sample*> samples;
   for (Sample& sample : positives_) samples.push_back(&sample);
   for (auto& entry : negatives_) samples.push_back(&entry.second);

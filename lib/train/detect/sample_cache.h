@@ -22,7 +22,8 @@ class SampleCache {
   size_t negative_count() const { return negatives_.size(); }
   const std::vector<Sample>& positives() const { return positives_; }
 
-  /// Solves, then evicts the easiest negatives. Without samples of both signs, the weights stay.
+  /// Solves, then evicts the easiest negatives. Without samples of both signs, the weights stay; without
+  /// positives, all negatives go.
   void solve();
   const Weights& weights() const { return weights_; }
   /// The weights that would have been learned without some pictures. They reject everything if no positive is

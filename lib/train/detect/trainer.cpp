@@ -11,9 +11,9 @@
 #include "train/detect/box_regression.h"
 #include "train/detect/checkpoints.h"
 #include "train/detect/cross_calibration.h"
-#include "train/detect/layout.h"
 #include "train/detect/picture_pass.h"
 #include "train/detect/schedule.h"
+#include "train/detect/template_layout.h"
 #include "train/detect/training_record.h"
 
 namespace subcat::train {

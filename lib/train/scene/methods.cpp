@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "features/gist/pooling.h"
+#include "scene/pooling.h"
 #include "subcat/model.h"
 #include "train/linear_algebra.h"
 #include "train/sigmoid_fit.h"

@@ -3,7 +3,7 @@
 #include <map>
 #include <numeric>
 
-#include "features/gist/pooling.h"
+#include "scene/pooling.h"
 #include "train/random.h"
 #include "train/scene/scene_evaluation.h"
 #include "train/statistics.h"

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "features/gist/pooling.h"
+#include "scene/pooling.h"
 #include "train/linear_algebra.h"
 
 namespace subcat::train {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <functional>
 
-#include "../kernels/every_target.h"
+#include "every_target.h"
 #include "subcat/error.h"
 #include "subcat/glyphs.h"
 #include "subcat/scaled_frame.h"

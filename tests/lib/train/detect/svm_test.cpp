@@ -1,10 +1,10 @@
-#include <dlib/svm_threaded.h>
+#include <dlib/optimization/optimization_oca.h>
+
+#include <Eigen/Core>
 
 #include "train/detect/sample_cache.h"
 #include "train/detect/svm.h"
 #include "train/random.h"
-#include "train/scene/methods.h"
-#include "train/sigmoid_fit.h"
 #include "workspace.h"
 
 namespace subcat::test {
@@ -87,6 +87,18 @@ TEST(SampleCache, AsksToBeSolvedLongBeforeAmpleMemoryFills) {
   }
 }
 
+TEST(SampleCache, KeepsNoNegativesForATemplateWithoutPositives) {
+  train::Random random{5};
+  train::SampleCache cache({std::vector<float>(kChannels)}, 0);
+  for (int i = 0; i < 1000; ++i) {
+    cache.add_negative(draw_sample(random, false, 0));
+    if (cache.needs_solving()) cache.solve();
+    ASSERT_LE(cache.negative_count(), 50);
+  }
+  cache.solve();
+  EXPECT_EQ(cache.negative_count(), 0);
+}
+
 TEST(Svm, ReachesTheObjectiveOfDlibsOca) {
   train::Random random{1};
   std::vector<train::Sample> samples(300);
@@ -108,48 +120,6 @@ TEST(Svm, ReachesTheObjectiveOfDlibsOca) {
   Column slope;
   problem.get_risk(found, risk, slope);
   EXPECT_NEAR(dlib::length_squared(found) / 2 + risk, best, 0.01 * best);
-}
-
-TEST(StructuralSvm, MatchesDlibsOwnMulticlassTrainer) {
-  constexpr int kPoints = 90;
-  constexpr float kCost = 0.5F;
-  train::Random random{2};
-  train::Examples examples{.points = Eigen::MatrixXf(4, kPoints), .label_count = 3};
-  std::vector<Column> points;
-  std::vector<int> truth;
-  for (int i = 0; i < kPoints; ++i) {
-    truth.push_back(i % 3);
-    examples.labels.push_back({i % 3});
-    for (int d = 0; d < 3; ++d) examples.points(d, i) = random.uniform(-1, 1) + (d == i % 3 ? 1.F : 0.F);
-    examples.points(3, i) = -1;  // dlib's bias feature.
-    std::copy_n(&examples.points(0, i), 3, points.emplace_back(3).begin());
-  }
-  const std::vector<int> first = {0, 1, 2, 3};
-  const train::Risk risk(examples.points, first, {0, kCost}, train::structural_loss(examples, first, truth));
-  const Eigen::MatrixXf found = train::minimize_with_oca(risk, Eigen::MatrixXf::Zero(4, 3), 1e-5);
-
-  dlib::svm_multiclass_linear_trainer<dlib::linear_kernel<Column>, int> trainer;
-  trainer.set_c(kCost * kPoints);  // Its risk is a mean.
-  trainer.set_epsilon(1e-5);
-  trainer.set_num_threads(0);
-  const auto wanted = trainer.train(points, truth);
-  for (int i = 0; i < 9; ++i) EXPECT_NEAR(found(i % 3, i / 3), wanted.weights(i / 3, i % 3), 0.05);
-}
-
-TEST(SigmoidFit, RecoversAKnownCurveAndAlwaysIncreases) {
-  const Sigmoid wanted{-4, 1.5F};
-  std::vector<train::ScoredTarget> rising;
-  std::vector<train::ScoredTarget> falling;
-  for (int i = -100; i <= 100; ++i) {
-    const float score = static_cast<float>(i) / 50;
-    rising.push_back({score, wanted(score)});
-    falling.push_back({score, wanted(-score)});
-  }
-  const Sigmoid found = train::fit_sigmoid(rising, {}, 1e-3);
-  EXPECT_NEAR(found.a, wanted.a, 0.02);
-  EXPECT_NEAR(found.b, wanted.b, 0.02);
-  EXPECT_LT(train::fit_sigmoid(falling, {}, 1e-3).a, 0);
-  EXPECT_EQ(train::fit_sigmoid({}, wanted, 1), wanted);
 }
 
 }  // namespace

@@ -221,8 +221,6 @@ TEST_F(Readers, LimitsAreEnforced) {
   write("huge.xml", "");
   std::filesystem::resize_file("huge.xml", train::kMaxSmallFileBytes + 1);
   EXPECT_THAT(error_of([&] { boxes("huge.xml"); }), HasSubstr("larger than the limit"));
-  write("huge.pgm", "P5 16000 16000 255 ");
-  EXPECT_THAT(error_of([] { train::load_image("huge.pgm"); }), HasSubstr("over the limit"));
 }
 
 TEST_F(Readers, FourExportsOfOneSetAgree) {

@@ -10,16 +10,24 @@
 
 namespace subcat::test {
 
-/// Runs `check` once for each instruction set that is both compiled in and present.
+/// Runs `check` once for each of Highway's targets that is both compiled in and present. It may take the
+/// target.
 template <typename Check>
 void on_every_target(const Check& check) {
+  const auto run = [&](int64_t target) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    if constexpr (std::is_invocable_v<Check, int64_t>) {
+      check(target);
+    } else {
+      check();
+    }
+  };
 #ifdef HWY_COMPILE_ONLY_STATIC
-  check();
+  run(HWY_STATIC_TARGET);
 #else
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
     hwy::SetSupportedTargetsForTest(target);
-    check();
+    run(target);
   }
   hwy::SetSupportedTargetsForTest(0);
 #endif

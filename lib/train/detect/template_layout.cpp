@@ -1,4 +1,4 @@
-#include "train/detect/layout.h"
+#include "train/detect/template_layout.h"
 
 #include <utility>
 

@@ -1,0 +1,31 @@
+#include "generated.h"
+#include "subcat/train.h"
+#include "workspace.h"
+
+namespace subcat::test {
+namespace {
+
+using PublicTraining = Workspace;
+
+TEST_F(PublicTraining, LearnsADetectorAndNamesWhatItLeftOut) {
+  write_detection_set("seen", 8, 1);
+  write_detection_set("unseen", 4, 2);
+  write("seen/broken.xml", "<annotation>");
+  const auto [model, problems] = train::train_detector(
+      {"seen"}, {.labels = {"wheel"}, .subcategories = 1, .root_only = true, .cells = 24});
+  EXPECT_THAT(problems, testing::ElementsAre(HasSubstr("broken.xml")));
+  const auto scores = train::evaluate_detector(std::make_shared<Model>(model), {"unseen"}).value;
+  ASSERT_EQ(scores.size(), 1);
+  EXPECT_EQ(scores[0].objects, 4);
+  EXPECT_GT(scores[0].average_precision, 90);
+}
+
+TEST_F(PublicTraining, LearnsScenes) {
+  write_scene_set("seen", 3, 1);
+  EXPECT_THAT(train::train_scenes({"seen"}).value.labels,
+              testing::ElementsAre(testing::Field(&SceneLabel::name, "patterned"),
+                                   testing::Field(&SceneLabel::name, "spotted")));
+}
+
+}  // namespace
+}  // namespace subcat::test
