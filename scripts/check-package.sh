@@ -11,10 +11,12 @@ trap 'rm -rf "$work"; ! is_installed subcat || as_root dpkg --purge subcat > /de
 git clone -q "file://$root" "$work/clone"
 cd "$work/clone"
 {
-  dpkg-buildpackage --build=binary --no-sign &&
+  # What is checked does not depend on optimisation, which is most of the time of a build.
+  DEB_BUILD_OPTIONS=noopt dpkg-buildpackage --build=binary --no-sign &&
     meson configure obj-* --prefix "$work/prefix" --libdir lib && meson install -C obj-*
 } > "$work/log" 2>&1 || { tail -n 50 "$work/log"; exit 1; }
 cp pipelines/opencv_app.cpp "$work"
+printf '#include <subcat/train.h>\nint main(int argc, char**) { if (argc > 1) subcat::train::train_detector({}); }' > "$work/training.cpp"
 cd "$work"
 rm -rf clone
 unset GST_PLUGIN_PATH SUBCAT_MODEL_PATH
@@ -29,7 +31,10 @@ use() {
   c++ -std=c++20 opencv_app.cpp $(pkg-config --cflags --libs subcat) -isystem /usr/include/opencv4 -lopencv_{core,imgcodecs} \
     -Wl,-rpath,"$(pkg-config --variable=libdir subcat)"
   [[ $(./a.out frame.png) == person* ]]
-  echo "$(command -v subcat), its plugin and its library work."
+  # shellcheck disable=SC2046 # The flags are words.
+  c++ -std=c++20 training.cpp $(pkg-config --cflags --libs subcat-train) -Wl,-rpath,"$(pkg-config --variable=libdir subcat)"
+  LD_BIND_NOW=1 ./a.out
+  echo "$(command -v subcat), its plugin and its libraries work."
 }
 (
   export PATH=$work/prefix/bin:$PATH GST_PLUGIN_PATH=$work/prefix/lib/gstreamer-1.0 PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig

@@ -49,10 +49,24 @@ conda_environment() {
   echo "$folder"
 }
 
+# compile_kernel_tests COMPILER OPTIMISATION FLAG...: makes objects in the working folder, without meson and so
+# without most libraries. Only the kernels are optimised.
+compile_kernel_tests() {
+  rm -f ./*.o
+  printf '#include "%s"\n' "$root"/lib/{image/*,features/{extractor,feature_map,filter,hog/*}}.cpp > library.cpp
+  printf '#include "%s"\n' "$root"/tests/lib/{features/hog_test,image/*,kernels/*}.cpp > tests.cpp
+  local compile=(xargs -0 -n 1 -P "$(nproc)" "$1" -c -std=c++20 -ffp-contract=off -fno-math-errno -Wall -Wextra -Werror
+    -Wno-{missing-field-initializers,subobject-linkage} -DFMT_HEADER_ONLY -I"$root"/{lib,lib/include,tests/support} "${@:3}")
+  printf '%s\0' tests.cpp library.cpp | "${compile[@]}"
+  printf '%s\0' "$root"/lib/kernels/*.cpp | "${compile[@]}" "$2"
+}
+
 # run_tests FOLDER [SUITE...]: ends with the skipped tests and a count.
 run_tests() {
   local status=0 log=$1/meson-logs/testlog.txt
-  ninja -C "$1" > "$1/ninja.log" || { cat "$1/ninja.log"; return 1; }
+  # Named suites build only what they need.
+  local suites=("${@:2}")
+  ninja -C "$1" "${suites[@]/#/suite-}" > "$1/ninja.log" || { cat "$1/ninja.log"; return 1; }
   meson test -C "$1" --no-rebuild --print-errorlogs "${@:2}" || status=$?
   grep -A1 'test skipped' "$log" | grep -v '^--' || true
   count() { grep -c "^\[ *$1 *\] .* ms)$" "$log" || true; }

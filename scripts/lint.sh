@@ -7,6 +7,7 @@ cd "$root"
 
 files() { git ls-files -z --cached --others --exclude-standard "$@"; }
 
+scripts/includes.sh
 files '*.cpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' dev .ci/run | xargs -0 shellcheck -x
 files '*.py' | xargs -0 /usr/bin/mypy --cache-dir=/dev/null

@@ -80,4 +80,5 @@ foreach name, suite : suites
   program = executable(name + '-test', suite['sources'], override_options: quickly, dependencies: [workspace, suite['dependencies']])
   programs = name in ['kernels', 'lib', 'train'] ? [] : [tool, plugin, apps]
   test(name, program, protocol: 'gtest', env: devenv, depends: programs, timeout: 900)
+  alias_target('suite-' + name, program, programs)
 endforeach

@@ -63,7 +63,7 @@ TEST_F(Bundled, TheDemoTakesTheUsersVideo) {
 
 TEST_F(Bundled, PersonOnInria) {
   REQUIRE_DATA(data_path("inria"));
-  EXPECT_GE(report("AP", eval("person", "inria/test.json")["mean_ap"]), 88);
+  EXPECT_GE(report("AP", eval("person", "inria/test.json")["mean_ap"]), 91.5);
 }
 
 TEST_F(Bundled, PersonOnVtest) {
@@ -71,10 +71,10 @@ TEST_F(Bundled, PersonOnVtest) {
   const Sequence found = objects_in(
       json_lines(output_of(on_vtest("subcatdetect threshold=0 max-detections=0 ! subcatjson ! fakesink"))));
   const auto curve = detection_curve(found, read_mot(data_path(kVtestTruth)));
-  EXPECT_GE(report("AP", train::average_precision(curve)), 87);
+  EXPECT_GE(report("AP", train::average_precision(curve)), 89);
   const train::CurvePoint point = train::point_at(curve, load_model("person")->mixtures[0].threshold);
-  EXPECT_GE(report("recall", 100 * point.recall), 70);
-  EXPECT_GE(report("precision", 100 * point.precision), 90);
+  EXPECT_GE(report("recall", 100 * point.recall), 81.5);
+  EXPECT_GE(report("precision", 100 * point.precision), 95.5);
 }
 
 TEST_F(Bundled, TracksAndCountsOnVtest) {
@@ -88,10 +88,9 @@ TEST_F(Bundled, TracksAndCountsOnVtest) {
   };
   const std::vector<Json> records = run(1);
   const TrackingScore score = score_tracks(objects_in(records), truth);
-  EXPECT_GE(report("MOTA", score.mota), 75);
-  EXPECT_GE(report("IDF1", score.idf1), 65);
-  EXPECT_GE(report("MOTA at every third frame", score_tracks(objects_in(run(3)), truth).mota),
-            score.mota - 5);
+  EXPECT_GE(report("MOTA", score.mota), 85.5);
+  EXPECT_GE(report("IDF1", score.idf1), 79.5);
+  EXPECT_GE(report("MOTA at every third frame", score_tracks(objects_in(run(3)), truth).mota), 81.5);
 
   // Every change of side of a true box's centre is a crossing.
   for (const auto& [name, points] : parse_lines(lines)) {
@@ -106,7 +105,7 @@ TEST_F(Bundled, TracksAndCountsOnVtest) {
     }
     const Json& counted = records.back()["lines"][name];
     EXPECT_NEAR(report(name, counted["forward"].get<int>() + counted["backward"].get<int>()),
-                report(name + ", true", crossings), 0.1 * crossings);
+                report(name + ", true", crossings), 1);
   }
 }
 
@@ -136,7 +135,7 @@ TEST_F(Bundled, RedactionCoversThePeopleOnVtest) {
 TEST_F(Bundled, Scenes15InTheToolAndTheElement) {
   REQUIRE_DATA(data_path("scene15"));
   const double tool = report("mean accuracy", eval("scenes15", "scene15/test")["mean_accuracy"]);
-  EXPECT_GE(tool, 84);
+  EXPECT_GE(tool, 84.5);
   double element = 0;
   for (const auto& label : std::filesystem::directory_iterator(data_path("scene15/test"))) {
     int count = 0;
@@ -151,7 +150,7 @@ TEST_F(Bundled, Scenes15InTheToolAndTheElement) {
     for (const Json& record : records)
       element += record["scene_label"] == label.path().filename().string() ? 100.0 / 15 / count : 0;
   }
-  EXPECT_NEAR(report("through the element", element), tool, 2);
+  EXPECT_GE(report("through the element", element), 83.7);
 }
 
 void expect_probabilities(const Json& tenths) {
@@ -168,9 +167,9 @@ TEST_F(Bundled, Voc20OnVal) {
   EXPECT_LE(std::filesystem::file_size(source_path("models/voc20.subcat")), 8'000'000);
   const Json result = eval("voc20", "voc2007");
   EXPECT_EQ(result["labels"].size(), 20);
-  EXPECT_GE(report("mean AP", result["mean_ap_11_point"]), 27);
-  EXPECT_GE(result["labels"]["horse"]["ap_11_point"], 53);
-  EXPECT_GE(result["labels"]["car"]["ap_11_point"], 46);
+  EXPECT_GE(report("mean AP", result["mean_ap_11_point"]), 33.5);
+  EXPECT_GE(result["labels"]["horse"]["ap_11_point"], 61.5);
+  EXPECT_GE(result["labels"]["car"]["ap_11_point"], 59.7);
   for (const auto& [label, figures] : result["labels"].items()) {
     SCOPED_TRACE(label);
     // docs/accuracy.md states by how much person misses this.
@@ -181,7 +180,7 @@ TEST_F(Bundled, Voc20OnVal) {
 TEST_F(Bundled, FourPhotosTeachFaces) {
   REQUIRE_DATA(data_path("dlib-faces"));
   output_of("subcat train -o m.subcat " + data_path("dlib-faces/training.xml").string());
-  EXPECT_GE(report("AP", eval("m.subcat", "dlib-faces/testing.xml")["mean_ap"]), 98);
+  EXPECT_GE(report("AP", eval("m.subcat", "dlib-faces/testing.xml")["mean_ap"]), 98.5);
 }
 
 }  // namespace

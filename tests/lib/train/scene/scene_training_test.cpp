@@ -1,3 +1,5 @@
+// The trainer does not include all that it uses.
+#include <dlib/svm/multiclass_tools.h>
 #include <dlib/svm/svm_multiclass_linear_trainer.h>
 
 #include "train/random.h"
