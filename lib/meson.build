@@ -14,12 +14,19 @@ foreach folder : ['image', 'features', 'detect', 'scene', 'track', 'redact', 'io
     dependencies: [eigen, fmt, glib, highway, json, tbb])
 endforeach
 
+# For every shared library that exceptions pass through. 32-bit Arm unwinds by other rules.
+unwinder = []
+if host_machine.system() == 'linux' and host_machine.cpu_family() != 'arm'
+  unwinder += static_library('unwinder', 'runtime/unwinder.cpp', cpp_args: ['-fno-exceptions', '-fno-lto'],
+    dependencies: dependency('dl'))
+endif
+
 exports = files('exports.map')
 export_args = '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'
 libsubcat = shared_library('subcat',
   link_args: export_args,
   link_depends: exports,
-  link_whole: lib_parts,
+  link_whole: lib_parts + unwinder,
   dependencies: [fmt, glib, highway, tbb],
   version: meson.project_version(),
   install: true)

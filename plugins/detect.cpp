@@ -1,9 +1,11 @@
-// gst-launch-1.0 filesrc location=in.avi ! decodebin ! subcatdetect ! subcatoverlay ! videoconvert !
-// autovideosink
+// gst-launch-1.0 v4l2src ! subcatdetect ! subcatoverlay ! videoconvert ! autovideosink
+#include <atomic>
+#include <utility>
+
 #include "base/analyzer.h"
-#include "base/merge_properties.h"
-#include "base/model_slot.h"
-#include "elements.h"
+#include "base/element.h"
+#include "base/merging.h"
+#include "base/neighbours.h"
 #include "meta/geometry.h"
 #include "meta/pyramid_meta.h"
 #include "subcat/detector.h"
@@ -11,89 +13,123 @@
 namespace subcat::gst {
 namespace {
 
-constexpr StringProperty kModel{"model", "The path of a detector model, or the name of a bundled one",
-                                "person"};
-constexpr ListProperty kLabels{{"labels", "Comma-separated labels to look for (empty = all of the model's)"}};
-constexpr IntProperty kMinHeight{
-    "min-height",
-    "The smallest object, in pixels (0 = 1/11 of the frame and at least 40, or less if the model says so)",
-    0};
-constexpr IntProperty kMaxHeight{"max-height", "The tallest object, in pixels (0 = no limit)", 0};
-constexpr BoolProperty kReuse{"reuse", "For fixed cameras: scan again only where the picture has changed",
-                              false};
-constexpr IntProperty kThreads{"n-threads", "The most threads to use (0 = one for each core)", 0};
-constexpr BoolProperty kRaw{"raw", "Leave calibration and merging to a subcatcalibrate downstream", false};
+struct DetectSettings : ScanOptions, MergeOptions, Pace {
+  std::string model_name = "person";
+  bool post_messages = true;
+  bool raw = false;
 
-class Detect : public Analyzer {
- public:
-  using Analyzer::Analyzer;
+  std::shared_ptr<const Model> model;
+  std::shared_ptr<Search> search;
+  std::pair<int, int> heights;  // Those that `search` was made for.
 
-  void configure(std::string_view changed) override {
-    const auto model = model_.open(get(kModel), changed);
-    const ScanOptions options{get(kLabels), get(kMinHeight), get(kMaxHeight), get(kThreads), get(kReuse)};
-    const auto present = detector_.load();
-    if (present && present->model() == model && present->options() == options) return;
+  void prepare(std::string_view changed) {
+    const auto next = is_model_due(changed) ? open_model(load_model, model_name) : model;
+    std::vector<std::string> sought;
     try {
-      detector_.store(std::make_shared<Detector>(model, options));
+      sought = Detector(next, *this).labels();
     } catch (const Error& error) {
-      throw Error(get(kModel), error.what());
+      throw Error(model_name, error.what());
     }
-    model_.keep(model);
+    if (next == model && sought == search->labels && heights == std::pair(min_height, max_height)) return;
+    if (search) search->withdrawn = true;
+    search = std::make_shared<Search>();
+    search->labels = std::move(sought);
+    model = next;
+    heights = {min_height, max_height};
   }
 
-  void discontinue() override {
-    Analyzer::discontinue();
-    *restart_ = true;
+  bool answers(const GstStructure* question) const {
+    return gst_structure_has_name(question, kColorQuestion) && model && model->needs_color();
   }
+};
 
-  bool process(const Frame& frame) override {
-    const auto detector = detector_.load();
-    Outcome outcome =
-        analyze(frame, [detector, pyramid = pyramid_of(frame), restart = restart_](const FrameView& pixels) {
-          if (restart->exchange(false)) detector->forget();
-          return Scan{detector->model(), pyramid ? detector->scan(*pyramid) : detector->scan(pixels)};
-        });
-    Analysis analysis{source_, detector->model(), detector->labels(), outcome.timing};
-    if (auto* scan = std::any_cast<Scan>(&outcome.result)) {
-      analysis.model = scan->model;
+class Detect {
+ public:
+  bool process(const Frame& frame, const DetectSettings& settings) {
+    ScanOptions options = settings;
+    if (ask_downstream(frame.element, redaction_question(settings.search->labels)))
+      options = for_redaction(options);
+    // What `reuse` remembers is of no use after a jump.
+    const bool stale = frame.discontinuous && options.reuse;
+    if (!detector_ || stale || detector_->model() != settings.model || detector_->options() != options)
+      detector_ = std::make_shared<Detector>(settings.model, options);
+
+    const auto pyramid = pyramid_of(frame, detector_->needs_color());
+    using enum Analyzer::Pixels;
+    const auto own_pixels = detector_->needs_color() ? kColor : kGrey;
+    auto [origin, result] = analyzer_.analyze(
+        frame, settings,
+        {pyramid ? kNone : own_pixels,
+         [detector = detector_, pyramid, search = settings.search](const FrameView& pixels) {
+           return Scan{search, detector->options().min_height,
+                       pyramid ? detector->scan(*pyramid) : detector->scan(pixels)};
+         }});
+    Analysis analysis{source_, settings.search, settings.model, origin, options == for_redaction(options)};
+    // A late result answers the settings of its own time.
+    if (auto* scan = std::any_cast<Scan>(&result);
+        scan && scan->search == settings.search && scan->min_height == options.min_height) {
       analysis.candidates = std::move(scan->candidates);
+    } else {
+      analysis.origin.result = Timing::Result::kNone;
     }
     mark_geometry(frame, source_);
     Analysis& attached = results_of(frame.buffer).analyses.emplace_back(std::move(analysis));
-    if (get(kRaw)) return true;
+    if (settings.raw) return true;
 
-    settle(frame, attached, *attached.model, {get(kThreshold), get(kIouThreshold), get(kMaxDetections)});
-    const Record record = publish_summary(frame).record;
-    if (attached.timing.has_result() && get(kPostMessages))
-      post_record(transform(), "subcat-objects", frame, record);
+    settle(frame, attached, settings);
+    const Record record = publish_summary(frame);
+    if (attached.origin.has_result() && settings.post_messages)
+      announcer_.post("subcat-objects", frame, record);
     return true;
   }
 
+  void drain() const { analyzer_.drain(); }
+
  private:
-  // A late result may come from the model before a change.
   struct Scan {
-    std::shared_ptr<const Model> model;
+    std::shared_ptr<const Search> search;
+    int min_height;
     std::vector<Candidate> candidates;
   };
 
   static inline std::atomic<uint64_t> sources = 0;
   const uint64_t source_ = ++sources;
-  ModelSlot<Model> model_{load_model};
-  Guarded<std::shared_ptr<Detector>> detector_;
-  std::shared_ptr<std::atomic<bool>> restart_ = std::make_shared<std::atomic<bool>>(false);
+  std::shared_ptr<Detector> detector_;
+  Analyzer analyzer_;
+  Announcer announcer_;
 };
 
 }  // namespace
-
-ElementClass detect_class() {
-  return {"subcatdetect",
-          "GstSubcatDetect",
-          "Subcategory object detector",
-          "Filter/Analyzer/Video",
-          "Finds objects with a mixture of HOG templates and attaches them as regions of interest",
-          specs(kModel, kLabels, kThreshold, kIouThreshold, kMaxDetections, kMinHeight, kMaxHeight, kMode,
-                kInferenceInterval, kReuse, kThreads, kPostMessages, kRaw),
-          create<Detect>};
-}
-
 }  // namespace subcat::gst
+
+G_DECLARE_FINAL_TYPE(GstSubcatDetect, gst_subcat_detect, GST, SUBCAT_DETECT, GstSubcatFilter)
+struct _GstSubcatDetect {
+  GstSubcatFilter parent;
+  subcat::gst::Element<subcat::gst::DetectSettings, subcat::gst::Detect> element;
+};
+G_DEFINE_TYPE(GstSubcatDetect, gst_subcat_detect, GST_TYPE_SUBCAT_FILTER)
+GST_ELEMENT_REGISTER_DEFINE(subcatdetect, "subcatdetect", GST_RANK_NONE, gst_subcat_detect_get_type())
+
+static void gst_subcat_detect_init(GstSubcatDetect* self) { std::construct_at(&self->element); }
+
+static void gst_subcat_detect_class_init(GstSubcatDetectClass* klass) {
+  using namespace subcat::gst;
+  ElementClass<GstSubcatDetect> type(
+      klass, "Subcategory object detector", "Filter/Analyzer/Video",
+      "Finds objects with a mixture of templates and attaches them as regions of interest");
+  type.add("model", &DetectSettings::model_name,
+           "The path of a detector model, or the name of a bundled one");
+  type.add("labels", &DetectSettings::labels,
+           "Comma-separated labels to look for (empty = all of the model's)");
+  add_merge_properties(type);
+  type.add("min-height", &DetectSettings::min_height,
+           "The smallest object, in pixels (0 = 1/11 of the frame and at least 40, or less if the model says "
+           "so; for redaction, the least that the model can find)");
+  type.add("max-height", &DetectSettings::max_height, "The tallest object, in pixels (0 = no limit)");
+  add_pace_properties(type);
+  type.add("reuse", &DetectSettings::reuse,
+           "For fixed cameras: scan again only where the picture has changed");
+  type.add("n-threads", &DetectSettings::threads, "The most threads to use (0 = one for each core)");
+  type.add("post-messages", &DetectSettings::post_messages, kPostMessagesBlurb);
+  type.add("raw", &DetectSettings::raw, "Leave calibration and merging to a subcatcalibrate downstream");
+}

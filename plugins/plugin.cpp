@@ -1,8 +1,17 @@
-#include "elements.h"
 #include "meta/publishing.h"
 #include "meta/pyramid_meta.h"
 
 GST_DEBUG_CATEGORY(subcat_debug);
+
+GST_ELEMENT_REGISTER_DECLARE(subcatcalibrate)
+GST_ELEMENT_REGISTER_DECLARE(subcatcount)
+GST_ELEMENT_REGISTER_DECLARE(subcatdetect)
+GST_ELEMENT_REGISTER_DECLARE(subcathog)
+GST_ELEMENT_REGISTER_DECLARE(subcatjson)
+GST_ELEMENT_REGISTER_DECLARE(subcatoverlay)
+GST_ELEMENT_REGISTER_DECLARE(subcatredact)
+GST_ELEMENT_REGISTER_DECLARE(subcatscene)
+GST_ELEMENT_REGISTER_DECLARE(subcattrack)
 
 namespace {
 
@@ -11,11 +20,11 @@ gboolean init_plugin(GstPlugin* plugin) try {
   GST_DEBUG_CATEGORY_INIT(subcat_debug, "subcat", 0, "Object detection and scene classification");
   register_public_meta();
   PyramidMeta::info();
-  for (const auto describe : {calibrate_class, count_class, detect_class, hog_class, json_class,
-                              overlay_class, redact_class, scene_class, track_class}) {
-    if (!register_element(plugin, describe())) return FALSE;
-  }
-  return TRUE;
+  return GST_ELEMENT_REGISTER(subcatcalibrate, plugin) && GST_ELEMENT_REGISTER(subcatcount, plugin) &&
+         GST_ELEMENT_REGISTER(subcatdetect, plugin) && GST_ELEMENT_REGISTER(subcathog, plugin) &&
+         GST_ELEMENT_REGISTER(subcatjson, plugin) && GST_ELEMENT_REGISTER(subcatoverlay, plugin) &&
+         GST_ELEMENT_REGISTER(subcatredact, plugin) && GST_ELEMENT_REGISTER(subcatscene, plugin) &&
+         GST_ELEMENT_REGISTER(subcattrack, plugin);
 } catch (const std::exception&) {
   return FALSE;
 }

@@ -1,7 +1,6 @@
 // gst-launch-1.0 v4l2src ! subcatscene ! subcatoverlay ! videoconvert ! autovideosink
 #include "base/analyzer.h"
-#include "base/model_slot.h"
-#include "elements.h"
+#include "base/element.h"
 #include "meta/analytics.h"
 #include "meta/publishing.h"
 #include "subcat/scene_classifier.h"
@@ -10,68 +9,78 @@
 namespace subcat::gst {
 namespace {
 
-constexpr StringProperty kSceneModel{"model", "The path of a scene model, or the name of a bundled one",
-                                     "scenes15"};
-constexpr IntProperty kTopK{"top-k", "How many labels to report (0 = all)", 3};
-constexpr DoubleProperty kSmoothing{"smoothing",
-                                    "Seconds over which confidences are averaged within a shot (0 = none)",
-                                    SceneSmoother::kDefaultSeconds, 0, 3600};
+struct SceneSettings : Pace {
+  std::string model_name = "scenes15";
+  int top_k = 3;
+  double smoothing = SceneSmoother::kDefaultSeconds;
+  bool post_messages = true;
 
-class SceneElement : public Analyzer {
+  std::shared_ptr<SceneClassifier> classifier;
+
+  void prepare(std::string_view changed) {
+    if (is_model_due(changed))
+      classifier = std::make_shared<SceneClassifier>(open_model(load_scene_model, model_name));
+  }
+};
+
+class SceneState {
  public:
-  using Analyzer::Analyzer;
-
-  void configure(std::string_view changed) override {
-    const auto model = model_.open(get(kSceneModel), changed);
-    if (model == model_.current()) return;
-    classifier_.store(std::make_shared<SceneClassifier>(model));
-    model_.keep(model);
-  }
-
-  void discontinue() override {
-    Analyzer::discontinue();
-    smoother_ = {};
-    scene_ = {};
-  }
-
-  bool process(const Frame& frame) override {
-    const Outcome outcome = analyze(frame, [classifier = classifier_.load()](const FrameView& pixels) {
-      return classifier->read(pixels);
-    });
-    if (const auto* reading = std::any_cast<SceneReading>(&outcome.result)) {
-      scene_ = smoother_.update(*reading, frame.time - outcome.timing.age, get(kSmoothing));
-      keep_top(scene_, get(kTopK));
+  bool process(const Frame& frame, const SceneSettings& settings) {
+    if (frame.discontinuous) {
+      smoother_ = {};
+      scene_ = {};
+    }
+    const auto [origin, result] = analyzer_.analyze(
+        frame, settings,
+        {Analyzer::Pixels::kColor,
+         [classifier = settings.classifier](const FrameView& pixels) { return classifier->read(pixels); }});
+    if (const auto* reading = std::any_cast<SceneReading>(&result)) {
+      scene_ = smoother_.update(*reading, origin.moment.time, settings.smoothing);
+      keep_top(scene_, settings.top_k);
       add_analytics(frame.buffer, scene_);
     }
     Results& results = results_of(frame.buffer);
     results.scene = scene_;
-    results.scene_timing = outcome.timing;
-    const Record record = publish_summary(frame).record;
-    if (outcome.timing.has_result() && announced_ != scene_.label) {
+    results.scene_origin = origin;
+    const Record record = publish_summary(frame);
+    if (origin.has_result() && announced_ != scene_.label) {
       announced_ = scene_.label;
-      if (get(kPostMessages)) post_record(transform(), "subcat-scene", frame, record);
+      if (settings.post_messages) announcer_.post("subcat-scene", frame, record);
     }
     return true;
   }
 
+  void drain() const { analyzer_.drain(); }
+
  private:
-  ModelSlot<SceneModel> model_{load_scene_model};
-  Guarded<std::shared_ptr<SceneClassifier>> classifier_;
+  Analyzer analyzer_;
   SceneSmoother smoother_;
   Scene scene_;  // It stands until the next result.
   std::optional<std::string> announced_;
+  Announcer announcer_;
 };
 
 }  // namespace
-
-ElementClass scene_class() {
-  return {"subcatscene",
-          "GstSubcatScene",
-          "Scene classifier",
-          "Filter/Analyzer/Video",
-          "Labels the whole frame from GIST and HOG features, steadily over time",
-          specs(kSceneModel, kTopK, kSmoothing, kMode, kInferenceInterval, kPostMessages),
-          create<SceneElement>};
-}
-
 }  // namespace subcat::gst
+
+G_DECLARE_FINAL_TYPE(GstSubcatScene, gst_subcat_scene, GST, SUBCAT_SCENE, GstSubcatFilter)
+struct _GstSubcatScene {
+  GstSubcatFilter parent;
+  subcat::gst::Element<subcat::gst::SceneSettings, subcat::gst::SceneState> element;
+};
+G_DEFINE_TYPE(GstSubcatScene, gst_subcat_scene, GST_TYPE_SUBCAT_FILTER)
+GST_ELEMENT_REGISTER_DEFINE(subcatscene, "subcatscene", GST_RANK_NONE, gst_subcat_scene_get_type())
+
+static void gst_subcat_scene_init(GstSubcatScene* self) { std::construct_at(&self->element); }
+
+static void gst_subcat_scene_class_init(GstSubcatSceneClass* klass) {
+  using namespace subcat::gst;
+  ElementClass<GstSubcatScene> type(klass, "Scene classifier", "Filter/Analyzer/Video",
+                                    "Labels the whole frame, steadily over time");
+  type.add("model", &SceneSettings::model_name, "The path of a scene model, or the name of a bundled one");
+  type.add("top-k", &SceneSettings::top_k, "How many labels to report (0 = all)");
+  type.add("smoothing", &SceneSettings::smoothing,
+           "Seconds over which confidences are averaged within a shot (0 = none)", 0, 3600);
+  add_pace_properties(type);
+  type.add("post-messages", &SceneSettings::post_messages, kPostMessagesBlurb);
+}

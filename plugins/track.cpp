@@ -1,5 +1,9 @@
 // gst-launch-1.0 v4l2src ! subcatdetect ! subcattrack ! subcatoverlay ! videoconvert ! autovideosink
-#include "elements.h"
+#include <map>
+
+#include "base/element.h"
+#include "gst/upright.h"
+#include "meta/analytics.h"
 #include "meta/geometry.h"
 #include "meta/publishing.h"
 #include "subcat/tracker.h"
@@ -7,61 +11,84 @@
 namespace subcat::gst {
 namespace {
 
-constexpr IntProperty kMaxCoast{"max-coast",
-                                "Milliseconds for which a missed object is reported at its predicted place",
-                                static_cast<int>(1000 * TrackerOptions().max_coast)};
-constexpr IntProperty kMaxLost{"max-lost", "Milliseconds for which a missed object can get its id back",
-                               static_cast<int>(1000 * TrackerOptions().max_lost)};
+struct TrackSettings {
+  int max_coast = static_cast<int>(1000 * TrackerOptions().max_coast);
+  int max_lost = static_cast<int>(1000 * TrackerOptions().max_lost);
+};
 
-class Track : public Element {
+// The tracks of one detector, in the pixels of the picture that it analyses.
+struct Tracks {
+  Tracker tracker;
+  std::map<int64_t, TrackLife> lives;
+
+  void advance(const Frame& frame, Analysis& analysis, const Mapping& mapping) {
+    const Origin& origin = analysis.origin;
+    if (origin.has_result()) tracker.update(analysis.detections, frame.time - origin.age);
+    // While a result is on its way, the tracks must stay at a time before the frame that it describes.
+    if (mapping == frame.picture && !origin.pending) {
+      const MappedFrame mapped = frame.map(GST_MAP_READ);
+      tracker.follow(
+          mapping.is_identity() ? mapped.view() : upright_copy(mapped.view(), mapping, false).view(),
+          frame.time);
+    }
+    const std::vector<Detection> objects = tracker.objects_at(frame.time, mapping.width, mapping.height);
+    analysis.tracked = true;
+    publish_objects(frame, analysis, objects);
+
+    for (const Detection& object : objects) {
+      const GstClockTime seen = origin.moment.running_time;
+      if (!object.predicted) lives.try_emplace(object.track, TrackLife{seen}).first->second.last_seen = seen;
+    }
+    for (auto& [id, life] : lives) life.lost = !tracker.holds(id);
+    add_analytics(frame.buffer, analysis, lives);
+    std::erase_if(lives, [](const auto& entry) { return entry.second.lost; });
+  }
+};
+
+class Track {
  public:
-  using Element::Element;
-
-  void discontinue() override { trackers_.clear(); }
-
-  bool process(const Frame& frame) override {
+  bool process(const Frame& frame, const TrackSettings& settings) {
+    if (frame.discontinuous) sources_.clear();
     bool any = false;
     for (Analysis& analysis : results_of(frame.buffer).analyses) {
-      if (analysis.raw) continue;
-      any = true;
       const auto mapping = find_mapping(frame, analysis.source);
-      if (!mapping) {
-        warn(kLostBoxes);
-        continue;
-      }
-      Tracker& tracker = trackers_.try_emplace(analysis.source, TrackerOptions(), last_id_).first->second;
-      tracker.set_options({get(kMaxCoast) / 1000.0, get(kMaxLost) / 1000.0});
-      if (analysis.timing.has_result()) tracker.update(analysis.detections, frame.time - analysis.timing.age);
-      // While a result is on its way, the tracks must stay at a time before the frame that it describes.
-      const bool same_pixels =
-          mapping->analyzed_width == frame.info.width && mapping->analyzed_height == frame.info.height;
-      if (same_pixels && !analysis.timing.pending) {
-        tracker.follow(MappedFrame(frame.buffer, frame.info, GST_MAP_READ).view(), frame.time);
-      }
-      analysis.tracked = true;
-      publish_objects(frame, analysis,
-                      tracker.objects_at(frame.time, mapping->analyzed_width, mapping->analyzed_height));
+      if (analysis.raw || !mapping) continue;
+      any = true;
+      Tracks& tracks = sources_.try_emplace(analysis.source, Tracks{Tracker({}, last_id_)}).first->second;
+      tracks.tracker.set_options({settings.max_coast / 1000.0, settings.max_lost / 1000.0});
+      tracks.advance(frame, analysis, *mapping);
     }
-    if (!any) warn("there are no detections to track: put subcatdetect upstream");
+    if (const std::string loss = explain_loss(frame); !loss.empty() || !any)
+      frame.warn(loss.empty() ? "there are no detections to track: put subcatdetect upstream" : loss);
     publish_summary(frame);
     return true;
   }
 
  private:
   std::shared_ptr<int64_t> last_id_ = std::make_shared<int64_t>(0);
-  std::map<uint64_t, Tracker> trackers_;  // By source.
+  std::map<uint64_t, Tracks> sources_;
 };
 
 }  // namespace
-
-ElementClass track_class() {
-  return {"subcattrack",
-          "GstSubcatTrack",
-          "Object tracker",
-          "Filter/Analyzer/Video",
-          "Gives detections stable ids, and predicts their boxes on frames that were not analysed",
-          specs(kMaxCoast, kMaxLost),
-          create<Track>};
-}
-
 }  // namespace subcat::gst
+
+G_DECLARE_FINAL_TYPE(GstSubcatTrack, gst_subcat_track, GST, SUBCAT_TRACK, GstSubcatFilter)
+struct _GstSubcatTrack {
+  GstSubcatFilter parent;
+  subcat::gst::Element<subcat::gst::TrackSettings, subcat::gst::Track> element;
+};
+G_DEFINE_TYPE(GstSubcatTrack, gst_subcat_track, GST_TYPE_SUBCAT_FILTER)
+GST_ELEMENT_REGISTER_DEFINE(subcattrack, "subcattrack", GST_RANK_NONE, gst_subcat_track_get_type())
+
+static void gst_subcat_track_init(GstSubcatTrack* self) { std::construct_at(&self->element); }
+
+static void gst_subcat_track_class_init(GstSubcatTrackClass* klass) {
+  using namespace subcat::gst;
+  ElementClass<GstSubcatTrack> type(
+      klass, "Object tracker", "Filter/Analyzer/Video",
+      "Gives detections stable ids, and predicts their boxes on frames that were not analysed");
+  type.add("max-coast", &TrackSettings::max_coast,
+           "Milliseconds for which a missed object is reported at its predicted place");
+  type.add("max-lost", &TrackSettings::max_lost,
+           "Milliseconds for which a missed object can get its id back");
+}

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Builds the plugin against conda-forge's GStreamer 1.28, whose own ioutracker must then track our detections.
+# The element tests on conda-forge's GStreamer 1.28, whose own ioutracker must also track our detections.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -12,9 +12,13 @@ conda=$(conda_environment gstreamer-1.28 gstreamer=1.28 gst-plugins-{base,good,b
 folder=$root/build-analytics
 export PKG_CONFIG_PATH=$conda/lib/pkgconfig
 # Not as a unity build, so that each file's own includes are checked too.
-configure "$folder" -Dtool=false -Dwerror=true -Dunity=off -Doptimization=0
-ninja -C "$folder" > "$folder/ninja.log" || { cat "$folder/ninja.log"; exit 1; }
+configure "$folder" -Dtests=true -Dwerror=true -Dunity=off -Doptimization=0
+ninja -C "$folder" plugins/libgstsubcat.so tests/{plugins,threads}-test > "$folder/ninja.log" || { cat "$folder/ninja.log"; exit 1; }
 # shellcheck disable=SC2046 # The flags are words.
 c++ -std=c++20 -Wall -Wextra -Werror -DGST_USE_UNSTABLE_API -DSUBCAT_SOURCE_DIR="\"$root\"" "$root/tests/analytics/ioutracker_test.cpp" \
-  $(pkg-config --cflags --libs gstreamer-{analytics,app}-1.0 gtest_main) -Wl,-rpath,"$conda/lib" -o "$folder/analytics-test"
-GST_PLUGIN_PATH=$folder/plugins GST_REGISTRY=$folder/registry.bin "$folder/analytics-test" --gtest_brief=1
+  $(pkg-config --cflags --libs gstreamer-{analytics,app,video}-1.0 gtest_main) -Wl,-rpath,"$conda/lib" -o "$folder/tests/analytics-test"
+export PATH=$conda/bin:$PATH GST_PLUGIN_PATH=$folder/plugins GST_REGISTRY=$folder/registry.bin
+# Debian's Python is bound to Debian's GStreamer, and the soak of 100,000 frames needs an optimised build.
+for suite in analytics plugins threads; do
+  "$folder/tests/$suite-test" --gtest_brief=1 --gtest_filter='-Python.*:Soak.Memory*'
+done

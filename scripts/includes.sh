@@ -7,6 +7,7 @@ cd "$(dirname "$0")/.."
 declare -A uses=(
   [base]=""
   [lib/kernels]="subcat/image.h subcat/features.h subcat/filter.h subcat/hog.h subcat/model.h"
+  [lib/runtime]=""
   [lib/image]="lib/kernels"
   [lib/features]="lib/kernels lib/image"
   [lib/detect]="lib/kernels lib/image lib/features"
@@ -26,7 +27,7 @@ declare -A declares=(
   [lib/detect]="calibration detector model"
   [lib/scene]="scene_classifier scene_model scene_smoother"
   [lib/track]="counter tracker"
-  [lib/redact]="redaction"
+  [lib/redact]="censor redaction"
   [lib/io]="record"
   [lib/train]="progress train"
 )

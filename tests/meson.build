@@ -37,7 +37,7 @@ suites = {
     'dependencies': declare_dependency(compile_args: kernel_args, link_with: train_kernels, dependencies: highway),
   },
   'lib': {
-    'sources': ['lib/detect/detector_test.cpp', 'lib/detect/other_features_test.cpp', 'lib/io/model_file_test.cpp', 'lib/scene/scene_test.cpp', 'lib/track/tracking_test.cpp'],
+    'sources': ['lib/detect/detector_test.cpp', 'lib/detect/other_features_test.cpp', 'lib/io/model_file_test.cpp', 'lib/redact/redaction_test.cpp', 'lib/scene/scene_test.cpp', 'lib/track/tracking_test.cpp'],
     'dependencies': [support, dlib],
   },
   'train': {
@@ -53,7 +53,8 @@ suites = {
     'dependencies': [support, dlib, declare_dependency(link_with: libsubcat_train)],
   },
   'plugins': {
-    'sources': ['plugins/detect_test.cpp', 'plugins/downstream_test.cpp', 'plugins/reference_test.cpp', 'plugins/soak_test.cpp'],
+    'sources': ['plugins/detect_test.cpp', 'plugins/downstream_test.cpp', 'plugins/geometry_test.cpp',
+      'plugins/hosts_test.cpp', 'plugins/redact_test.cpp', 'plugins/time_test.cpp', 'plugins/reference_test.cpp', 'plugins/soak_test.cpp'],
     'dependencies': harness,
   },
   'threads': {

@@ -28,18 +28,23 @@ void draw(Canvas& canvas, const Detection& object) {
                  {object.box.x, object.box.y}, color);
 }
 
-void draw(Canvas& canvas, const Counts& counts) {
-  for (const auto& [shape, forward, backward] : counts.lines) {
+void draw(Canvas& canvas, Counts& counts, const Mapping& picture) {
+  const auto show = [&](Shape& shape) {
+    for (Point& point : shape.points) point = picture.to_picture(point);
+  };
+  for (auto& [shape, forward, backward] : counts.lines) {
+    show(shape);
     canvas.path(shape.points, false, kWhite);
     const float dx = shape.points[1].x - shape.points[0].x;
     const float dy = shape.points[1].y - shape.points[0].y;
     const bool upright = std::abs(dy) >= std::abs(dx);
     std::pair arrows = upright ? std::pair("→", "←") : std::pair("↑", "↓");
-    if ((upright ? dy : dx) < 0) std::swap(arrows.first, arrows.second);
+    if (((upright ? dy : dx) < 0) != picture.mirrors()) std::swap(arrows.first, arrows.second);
     canvas.caption(fmt::format("{} {}{} {}{}", shape.name, arrows.first, forward, arrows.second, backward),
                    shape.points[0], kWhite);
   }
-  for (const auto& [shape, occupancy] : counts.zones) {
+  for (auto& [shape, occupancy] : counts.zones) {
+    show(shape);
     canvas.path(shape.points, true, kWhite);
     canvas.caption(fmt::format("{}: {}", shape.name, occupancy), shape.points[0], kWhite);
   }
@@ -58,13 +63,18 @@ void draw(Canvas& canvas, const Scene& scene) {
 }  // namespace
 
 void annotate(Canvas& canvas, const Record& record) {
-  canvas.begin(record.width, record.height);
+  annotate(canvas, record, Mapping::of(record.width, record.height));
+}
+
+void annotate(Canvas& canvas, Record record, const Mapping& picture) {
+  canvas.begin(picture);
   if (record.objects) {
+    for (Detection& object : *record.objects) object.box = picture.to_picture(object.box);
     // The most confident goes on top.
     std::for_each(record.objects->rbegin(), record.objects->rend(),
                   [&](const Detection& object) { draw(canvas, object); });
   }
-  if (record.counts) draw(canvas, *record.counts);
+  if (record.counts) draw(canvas, *record.counts, picture);
   if (record.scene) draw(canvas, *record.scene);
 }
 

@@ -1,6 +1,7 @@
 #include "gst/canvas.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace subcat::gst {
 namespace {
@@ -19,24 +20,24 @@ Canvas::Canvas() : fonts_(pango_cairo_font_map_new()) {
   pango_layout_set_single_paragraph_mode(layout_.get(), TRUE);
 }
 
-void Canvas::begin(int width, int height) {
+void Canvas::begin(const Mapping& picture) {
   composition_.reset();
-  if (width == width_ && height == height_) return;
-  width_ = width;
-  height_ = height;
+  if (picture == std::exchange(picture_, picture)) return;
+  const int height = picture.height;
   pen_ = std::max(2.F, std::round(static_cast<float>(height) / 360));
   PangoFontDescription* font = pango_font_description_from_string("Sans");
   pango_font_description_set_absolute_size(font, std::max(11, height / 48) * PANGO_SCALE);
   pango_layout_set_font_description(layout_.get(), font);
   pango_font_description_free(font);
-  pango_layout_set_width(layout_.get(), width * PANGO_SCALE);
+  pango_layout_set_width(layout_.get(), picture.width * PANGO_SCALE);
 }
 
 void Canvas::paint(const Box& area, const std::function<void(cairo_t*)>& draw) {
-  const Box visible = rounded(clipped(area, width_, height_));
+  const Box shown = rounded(clipped(area, picture_.width, picture_.height));
+  if (shown.area() <= 0) return;
+  const Box visible = picture_.to_frame(shown);
   const auto width = static_cast<int>(visible.width);
   const auto height = static_cast<int>(visible.height);
-  if (width <= 0 || height <= 0) return;
   const BufferPtr pixels(gst_buffer_new_allocate(nullptr, size_t{4} * width * height, nullptr));
   gst_buffer_memset(pixels.get(), 0, 0, gst_buffer_get_size(pixels.get()));
   gst_buffer_add_video_meta(pixels.get(), GST_VIDEO_FRAME_FLAG_NONE, GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB,
@@ -46,7 +47,12 @@ void Canvas::paint(const Box& area, const std::function<void(cairo_t*)>& draw) {
   cairo_surface_t* surface =
       cairo_image_surface_create_for_data(map.data, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
   cairo_t* cairo = cairo_create(surface);
-  cairo_translate(cairo, -visible.x, -visible.y);
+  const Point origin = picture_.to_frame(Point{0, 0});
+  const Point right = picture_.to_frame(Point{1, 0});
+  const Point down = picture_.to_frame(Point{0, 1});
+  const cairo_matrix_t to_surface{right.x - origin.x, right.y - origin.y,   down.x - origin.x,
+                                  down.y - origin.y,  origin.x - visible.x, origin.y - visible.y};
+  cairo_set_matrix(cairo, &to_surface);
   draw(cairo);
   cairo_destroy(cairo);
   cairo_surface_destroy(surface);
@@ -101,8 +107,8 @@ void Canvas::caption(const std::string& text, Point corner, Color color) {
   int text_height = 0;
   pango_layout_get_pixel_size(layout_.get(), &text_width, &text_height);
   Box plate{0, 0, static_cast<float>(text_width) + 2 * pen_, static_cast<float>(text_height)};
-  plate.x = std::max(std::min(corner.x, static_cast<float>(width_) - plate.width), 0.F);
-  plate.y = std::max(std::min(corner.y, static_cast<float>(height_)) - plate.height, 0.F);
+  plate.x = std::max(std::min(corner.x, static_cast<float>(picture_.width) - plate.width), 0.F);
+  plate.y = std::max(std::min(corner.y, static_cast<float>(picture_.height)) - plate.height, 0.F);
   paint(plate, [&](cairo_t* cairo) {
     set_color(cairo, color);
     cairo_paint(cairo);
@@ -113,15 +119,17 @@ void Canvas::caption(const std::string& text, Point corner, Color color) {
 }
 
 void Canvas::image(const ImageView& grey) {
-  paint({0, 0, static_cast<float>(width_), static_cast<float>(height_)}, [&](cairo_t* cairo) {
-    cairo_surface_t* surface = cairo_get_target(cairo);
-    auto* pixels = reinterpret_cast<uint32_t*>(cairo_image_surface_get_data(surface));
-    for (int y = 0; y < height_; ++y) {
-      for (int x = 0; x < width_; ++x) {
-        *pixels++ = 0xFF000000U | (x < grey.width && y < grey.height ? grey.row(y)[x] * 0x010101U : 0);
-      }
+  paint({0, 0, kMaxFrameSide, kMaxFrameSide}, [&](cairo_t* cairo) {
+    cairo_surface_t* mask = cairo_image_surface_create(CAIRO_FORMAT_A8, grey.width, grey.height);
+    if (uint8_t* pixels = cairo_image_surface_get_data(mask)) {
+      for (int y = 0; y < grey.height; ++y)
+        std::copy_n(grey.row(y), grey.width, pixels + ptrdiff_t{y} * cairo_image_surface_get_stride(mask));
+      cairo_surface_mark_dirty(mask);
     }
-    cairo_surface_mark_dirty(surface);
+    cairo_paint(cairo);
+    set_color(cairo, {1, 1, 1});
+    cairo_mask_surface(cairo, mask, 0, 0);
+    cairo_surface_destroy(mask);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "gst/mapping.h"
 #include "gst/video_frame.h"
 #include "subcat/counter.h"
 
@@ -21,8 +22,8 @@ class Canvas {
  public:
   Canvas();
 
-  /// Starts an empty drawing. Lines and text are sized to suit the frame.
-  void begin(int width, int height);
+  /// Starts an empty drawing. Lines and text are sized to suit the picture, whose pixels all calls use.
+  void begin(const Mapping& picture);
   bool empty() const { return !composition_; }
   void blend_into(GstVideoFrame* frame) const;
 
@@ -35,8 +36,7 @@ class Canvas {
  private:
   void paint(const Box& area, const std::function<void(cairo_t*)>& draw);
 
-  int width_ = 0;
-  int height_ = 0;
+  Mapping picture_{0, 0};
   float pen_ = 1;
   std::unique_ptr<PangoFontMap, Unref> fonts_;  // Its own: the default one is tied to a thread.
   std::unique_ptr<PangoLayout, Unref> layout_;

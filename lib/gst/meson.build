@@ -3,6 +3,7 @@ pango = dependency('pangocairo', include_type: 'system')
 
 media_needs = [subcat, fmt, gst_video, pango, declare_dependency(include_directories: lib_includes)]
 media = declare_dependency(dependencies: media_needs,
-  link_with: static_library('media', 'annotation.cpp', 'canvas.cpp', 'hiding.cpp', 'video_frame.cpp',
+  link_with: static_library('media', 'annotation.cpp', 'canvas.cpp', 'hiding.cpp', 'mapping.cpp', 'timeline.cpp',
+    'upright.cpp', 'video_frame.cpp',
     gnu_symbol_visibility: 'hidden',
     dependencies: media_needs))

@@ -1,4 +1,5 @@
 sources = files(
+  'censor.cpp',
   'cover.cpp',
   'redaction.cpp',
 )

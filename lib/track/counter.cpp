@@ -28,7 +28,7 @@ bool is_inside(Point point, const std::vector<Point>& polygon) {
 
 }  // namespace
 
-void Counter::configure(std::vector<Shape> lines, std::vector<Shape> zones, Anchor anchor) {
+void Counter::configure(std::vector<Shape> lines, std::vector<Shape> zones, Anchor anchor, Point down) {
   Counts next;
   for (Shape& line : lines) {
     const auto same = std::find_if(counts_.lines.begin(), counts_.lines.end(),
@@ -37,12 +37,12 @@ void Counter::configure(std::vector<Shape> lines, std::vector<Shape> zones, Anch
   }
   for (Shape& zone : zones) next.zones.push_back({std::move(zone)});
   counts_ = std::move(next);
-  anchor_ = anchor;
+  anchor_ = anchor == Anchor::kCenter ? Point{} : down;
   trails_.clear();
 }
 
 Point Counter::anchor_of(const Box& box) const {
-  return {box.center_x(), anchor_ == Anchor::kCenter ? box.center_y() : box.bottom()};
+  return {box.center_x() + anchor_.x * box.width / 2, box.center_y() + anchor_.y * box.height / 2};
 }
 
 bool Counter::follow(const Detection& object, Trail& trail) {

@@ -52,6 +52,11 @@ Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 
 void Tracker::reset() { tracks_.clear(); }
 
+bool Tracker::holds(int64_t track) const {
+  return std::any_of(tracks_.begin(), tracks_.end(),
+                     [&](const Track& own) { return own.latest.track == track; });
+}
+
 // Takes the matched detections out of the list.
 void Tracker::match(std::vector<Detection>& detections, double time, bool weak) {
   Eigen::MatrixXd gains(tracks_.size(), detections.size());

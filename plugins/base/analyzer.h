@@ -1,41 +1,45 @@
 #pragma once
 
 #include <any>
-#include <array>
+#include <functional>
+#include <future>
 #include <optional>
 
-#include "base/worker.h"
 #include "meta/results.h"
 
 namespace subcat::gst {
 
 enum class Mode { kAuto, kSync, kAsync };
+GType mode_type();
 
-inline constexpr std::array<GEnumValue, 4> kModes = {
-    choice(Mode::kAuto, "auto", "Like sync, but like async while a live source is too fast for the analysis"),
-    choice(Mode::kSync, "sync", "Every frame waits for its own result"),
-    choice(Mode::kAsync, "async", "No frame waits; results ride on later frames"), GEnumValue{}};
-inline constexpr EnumProperty<Mode> kMode{"mode", "Whether frames wait for their results", Mode::kAuto,
-                                          "GstSubcatMode", kModes.data()};
-inline constexpr IntProperty kInferenceInterval{"inference-interval", "Analyse one frame in this many", 1, 1};
+struct Pace {
+  Mode mode = Mode::kAuto;
+  int inference_interval = 1;
+};
 
-/// An element that analyses pixels. It decides which frames are analysed and on which thread: it skips the
-/// analysis, never the frame.
-class Analyzer : public Element {
+void add_pace_properties(auto& type) {
+  type.add_choice("mode", &Pace::mode, "Whether frames wait for their results", mode_type());
+  type.add("inference-interval", &Pace::inference_interval, "Analyse one frame in this many", 1);
+}
+
+/// Decides which frames are analysed and on which thread: it skips the analysis, never the frame.
+class Analyzer {
  public:
-  using Element::Element;
-  void discontinue() override;
-
- protected:
-  /// It may run on another thread and outlive the element's own members, so it must own what it uses.
-  using Job = std::function<std::any(const FrameView&)>;
+  enum class Pixels { kNone, kGrey, kColor };
+  struct Job {
+    Pixels pixels;  ///< What it needs of the picture, which it gets as a player shows it.
+    std::function<std::any(const FrameView&)>
+        run;  ///< It may run on another thread, so it must own what it uses.
+  };
   struct Outcome {
-    Timing timing;
-    std::any result;  ///< Empty if the timing has no result.
+    Origin origin;
+    std::any result;  ///< Empty if the origin has no result.
   };
 
   /// Runs `job` on this frame if it is due, and returns the result that is ready, if any.
-  Outcome analyze(const Frame& frame, const Job& job);
+  Outcome analyze(const Frame& frame, const Pace& pace, const Job& job);
+  /// Waits for a running job. The next frame then carries its result.
+  void drain() const;
 
  private:
   struct Finished {
@@ -43,16 +47,15 @@ class Analyzer : public Element {
     double seconds = 0;
   };
 
+  static Finished run(const Job& job, const FrameView& pixels);
   Outcome analyze_here(const Frame& frame, const Job& job);
   void submit(const Frame& frame, const Job& job);
   Outcome collect(double patience);
-  bool is_live();
+  bool is_live(const Frame& frame);
   bool is_falling_behind(const Frame& frame);
 
-  Worker worker_;
-  std::future<Finished> running_;
-  std::optional<Timing> running_for_;  // Empty if that result is no longer wanted.
-  double running_since_ = 0;           // That frame's time.
+  std::future<Finished> running_;      // Its destructor waits.
+  std::optional<Origin> running_for_;  // Empty if that result is no longer wanted.
   std::optional<bool> live_;
   std::optional<double> least_lateness_;
   double usual_seconds_ = 0;

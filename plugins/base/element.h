@@ -1,153 +1,212 @@
-// The GObject and GstBaseTransform glue that all elements share. No exception crosses it.
+// Binds a final element's GObject to two plain types:
+//
+// Settings  The properties' values, with their defaults. An optional `prepare(changed)` derives what follows
+//           from them, at the start and on each later change; if it throws then, the old settings stay.
+//           An optional `answers(question)` says yes to an element upstream.
+// State     Lives for one run, on the streaming thread. `process(frame, settings)` returns false to drop the
+//           frame. Optional: a constructor from the settings, and `drain()`.
 #pragma once
 
-#include <gst/base/gstbasetransform.h>
+#include <fmt/format.h>
 
-#include <atomic>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
-#include <set>
+#include <vector>
 
-#include "base/property.h"
-#include "gst/video_frame.h"
-#include "subcat/error.h"
-
-GST_DEBUG_CATEGORY_EXTERN(subcat_debug);
-#define GST_CAT_DEFAULT subcat_debug
+#include "base/filter.h"
 
 namespace subcat::gst {
 
-/// An Error with the code under which it goes on the bus. Plain ones count as bad settings, or, while
-/// streaming, as a failed stream.
-class ResourceError : public Error {
- public:
-  ResourceError(GstResourceError error_code, const std::string& message) : Error(message), code(error_code) {}
-  GstResourceError code;
-};
-
-/// A buffer on its way through. Its metas are writable.
-struct Frame {
-  GstBuffer* buffer;
-  const GstVideoInfo& info;
-  int64_t index;    ///< Counted from the element's start.
-  double time;      ///< Seconds that grow within a segment, even in reverse or without timestamps.
-  double duration;  ///< Seconds; estimated if the stream does not say.
-};
-
-/// The state and behaviour of one in-place video element. It is constructed for each run, from READY to
-/// PAUSED.
+template <typename Settings, typename State>
 class Element {
  public:
-  class Host;
-  explicit Element(Host& host) : host_(host) {}
-  virtual ~Element() = default;
-  Element(const Element&) = delete;
-  Element& operator=(const Element&) = delete;
+  using SettingsType = Settings;
 
-  /// Called before the first frame, and then with its name on the thread that sets a property. If it then
-  /// throws, the property goes back and a warning is posted, so it must change nothing unless it succeeds.
-  virtual void configure(std::string_view /*changed*/) {}
-  /// Returns false to drop the frame.
-  virtual bool process(const Frame& frame) = 0;
-  /// The next frame does not follow the last: there was a seek, or the size changed.
-  virtual void discontinue() {}
-
- protected:
-  template <typename Property>
-  auto get(const Property& property) const;
-  GstBaseTransform* transform() const;
-  /// Posts each text once a run.
-  void warn(const std::string& text);
-  /// Tells the pipeline how long this element may hold a live frame.
-  void report_latency(double seconds);
-
- private:
-  Host& host_;
-  std::set<std::string> warned_;
-};
-
-struct ElementClass {
-  const char* name;
-  const char* type_name;
-  const char* long_name;
-  const char* classification;
-  const char* description;
-  std::function<std::vector<GParamSpec*>()> properties;
-  std::unique_ptr<Element> (*create)(Element::Host&);
-};
-
-template <typename T>
-std::unique_ptr<Element> create(Element::Host& host) {
-  return std::make_unique<T>(host);
-}
-
-template <typename... Properties>
-auto specs(const Properties&... properties) {
-  return [=] { return std::vector<GParamSpec*>{properties.spec()...}; };
-}
-
-bool register_element(GstPlugin* plugin, ElementClass description);
-
-/// What lives as long as the GObject: its property values, and the Element while it runs.
-class Element::Host {
- public:
-  Host(GstBaseTransform* transform, const ElementClass& description);
-  ~Host();
-
-  void set_property(const GValue* value, GParamSpec* spec);
-  void get_property(GValue* value, const GParamSpec* spec) const;
-  bool start();
-  void stop();
-  bool set_caps(const GstCaps* caps);
-  void discontinue() { discontinuous_ = true; }
-  GstFlowReturn process(GstBuffer* buffer);
-  GstClockTime latency() const { return latency_; }
-
- private:
-  friend class Element;
-  Frame describe(GstBuffer* buffer);
-  void post(GstMessageType type, GQuark domain, int code, const std::string& text);
-  void post(GstMessageType type, const std::exception& problem, bool streaming);
-
-  GstBaseTransform* transform_;
-  const ElementClass& description_;
-  mutable std::mutex values_mutex_;  // Guards `values_`.
-  std::map<std::string_view, GValue> values_;
-  std::mutex configuring_;  // Orders configure() calls, and guards the creation and end of `element_`.
-  std::unique_ptr<Element> element_;
-  std::atomic<GstClockTime> latency_ = 0;
-
-  // Only the streaming thread uses these.
-  GstVideoInfo info_{};
-  int64_t frames_ = 0;
-  double time_ = 0;
-  bool discontinuous_ = false;
-};
-
-template <typename Property>
-auto Element::get(const Property& property) const {
-  const std::lock_guard lock(host_.values_mutex_);
-  return property.read(&host_.values_.at(property.name));
-}
-
-/// A value that configure() replaces while the streaming thread reads it.
-template <typename T>
-class Guarded {
- public:
-  T load() const {
-    const std::lock_guard lock(mutex_);
-    return value_;
+  std::shared_ptr<const Settings> settings() const {
+    const std::lock_guard lock(reading_);
+    return settings_;
   }
-  void store(T value) {
-    const std::lock_guard lock(mutex_);
-    std::swap(value_, value);
+
+  void set(const GParamSpec* spec, const std::function<void(Settings&)>& assign) {
+    const std::lock_guard lock(changing_);
+    if (state_ && !(spec->flags & GST_PARAM_MUTABLE_PLAYING)) throw Error("it cannot change while running");
+    Settings next = *settings();
+    assign(next);
+    if (state_) prepare(next, spec->name);
+    commit(std::move(next));
+  }
+
+  void start() {
+    const std::lock_guard lock(changing_);
+    Settings next = *settings();
+    prepare(next, {});
+    if constexpr (std::is_default_constructible_v<State>) {
+      state_ = std::make_unique<State>();
+    } else {
+      state_ = std::make_unique<State>(next);
+    }
+    commit(std::move(next));
+  }
+
+  void stop() {
+    const std::lock_guard lock(changing_);
+    state_.reset();
+  }
+
+  bool process(const Frame& frame) { return state_->process(frame, *settings()); }
+
+  void drain() {
+    if constexpr (requires { state_->drain(); }) {
+      if (state_) state_->drain();
+    }
+  }
+
+  bool answer([[maybe_unused]] const GstStructure* question) const {
+    if constexpr (requires { &Settings::answers; }) return question && settings()->answers(question);
+    return false;
   }
 
  private:
-  mutable std::mutex mutex_;
-  T value_{};
+  static void prepare(Settings& next, [[maybe_unused]] std::string_view changed) {
+    if constexpr (requires { &Settings::prepare; }) next.prepare(changed);
+  }
+
+  void commit(Settings next) {
+    auto shared = std::make_shared<const Settings>(std::move(next));
+    const std::lock_guard lock(reading_);
+    settings_.swap(shared);
+  }
+
+  std::mutex changing_;  // Orders changes, which may be slow, and guards the creation and end of `state_`.
+  mutable std::mutex reading_;  // Guards `settings_`.
+  std::shared_ptr<const Settings> settings_ = std::make_shared<const Settings>();
+  std::unique_ptr<State> state_;
 };
+
+/// Fills the class of `Instance`, a GstSubcatFilter with an Element called `element`.
+template <typename Instance>
+class ElementClass {
+ public:
+  using Settings = typename decltype(Instance::element)::SettingsType;
+
+  ElementClass(gpointer klass, const char* long_name, const char* classification, const char* description)
+      : class_(G_OBJECT_CLASS(klass)) {
+    gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), long_name, classification, description,
+                                          "The subcat authors");
+    class_->set_property = set_property;
+    class_->get_property = [](GObject* self, guint id, GValue* value, GParamSpec* /*spec*/) {
+      accessors_.at(id - 1).get(*of(self).settings(), value);
+    };
+    class_->finalize = [](GObject* self) {
+      std::destroy_at(&of(self));
+      G_OBJECT_CLASS(g_type_class_peek(GST_TYPE_SUBCAT_FILTER))->finalize(self);
+    };
+    GST_BASE_TRANSFORM_CLASS(klass)->stop = [](GstBaseTransform* self) -> gboolean {
+      of(self).stop();
+      return TRUE;
+    };
+    GstSubcatFilterClass* filter = GST_SUBCAT_FILTER_CLASS(klass);
+    filter->start = [](GstSubcatFilter* self) { of(self).start(); };
+    filter->process = [](GstSubcatFilter* self, const Frame& frame) { return of(self).process(frame); };
+    filter->drain = [](GstSubcatFilter* self) { of(self).drain(); };
+    filter->answer = [](GstSubcatFilter* self, const GstStructure* asked) { return of(self).answer(asked); };
+  }
+
+  // Each of these installs a property for a member of the settings, with that member's default.
+  void add(const char* name, bool Settings::*member, const char* blurb) {
+    install(g_param_spec_boolean(name, name, blurb, defaults_.*member, kPlaying), member, g_value_get_boolean,
+            g_value_set_boolean);
+  }
+
+  void add(const char* name, int Settings::*member, const char* blurb, int least = 0) {
+    install(g_param_spec_int(name, name, blurb, least, G_MAXINT, defaults_.*member, kPlaying), member,
+            g_value_get_int, g_value_set_int);
+  }
+
+  void add(const char* name, double Settings::*member, const char* blurb, double least, double most) {
+    install(g_param_spec_double(name, name, blurb, least, most, defaults_.*member, kPlaying), member,
+            g_value_get_double, g_value_set_double);
+  }
+
+  void add(const char* name, std::string Settings::*member, const char* blurb, bool while_playing = true) {
+    install(
+        g_param_spec_string(name, name, blurb, or_null(defaults_.*member), while_playing ? kPlaying : kReady),
+        member, text_of,
+        [](GValue* value, const std::string& text) { g_value_set_string(value, or_null(text)); });
+  }
+
+  /// Comma-separated names.
+  void add(const char* name, std::vector<std::string> Settings::*member, const char* blurb) {
+    install(g_param_spec_string(name, name, blurb, nullptr, kPlaying), member, names_of,
+            [](GValue* value, const std::vector<std::string>& names) {
+              g_value_set_string(value, or_null(fmt::format("{}", fmt::join(names, ","))));
+            });
+  }
+
+  template <typename Enum, typename Owner>
+  void add_choice(const char* name, Enum Owner::*member, const char* blurb, GType type) {
+    install(
+        g_param_spec_enum(name, name, blurb, type, static_cast<int>(defaults_.*member), kPlaying), member,
+        [](const GValue* value) { return static_cast<Enum>(g_value_get_enum(value)); },
+        [](GValue* value, Enum choice) { g_value_set_enum(value, static_cast<int>(choice)); });
+  }
+
+ private:
+  struct Accessor {
+    std::function<void(Settings&, const GValue*)> set;
+    std::function<void(const Settings&, GValue*)> get;
+  };
+  static constexpr int kFlags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
+  static constexpr auto kPlaying = static_cast<GParamFlags>(kFlags | GST_PARAM_MUTABLE_PLAYING);
+  static constexpr auto kReady = static_cast<GParamFlags>(kFlags | GST_PARAM_MUTABLE_READY);
+
+  static auto& of(gpointer self) { return static_cast<Instance*>(self)->element; }
+  static const char* or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
+  static const char* text_of(const GValue* value) {
+    return g_value_get_string(value) ? g_value_get_string(value) : "";
+  }
+
+  static std::vector<std::string> names_of(const GValue* value) {
+    std::vector<std::string> names;
+    g_auto(GStrv) words = g_strsplit(text_of(value), ",", 0);
+    for (char** word = words; *word; ++word) {
+      if (*g_strstrip(*word) != '\0') names.emplace_back(*word);
+    }
+    return names;
+  }
+
+  // The warning is posted without a lock, as its handler may set properties too.
+  static void set_property(GObject* self, guint id, const GValue* value, GParamSpec* spec) try {
+    of(self).set(spec, [&](Settings& settings) { accessors_.at(id - 1).set(settings, value); });
+  } catch (const std::exception& error) {
+    post_problem(self, GST_MESSAGE_WARNING,
+                 Error(fmt::format("\"{}\" keeps its value: {}", spec->name, error.what())), false);
+  }
+
+  void install(GParamSpec* spec, auto member, auto read, auto write) {
+    accessors_.push_back({[=](Settings& settings, const GValue* value) { settings.*member = read(value); },
+                          [=](const Settings& settings, GValue* value) { write(value, settings.*member); }});
+    g_object_class_install_property(class_, accessors_.size(), spec);
+  }
+
+  static inline std::vector<Accessor> accessors_;  // By property id, from 1.
+  GObjectClass* class_;
+  Settings defaults_;
+};
+
+template <typename Enum>
+constexpr GEnumValue choice(Enum value, const char* nick, const char* description) {
+  return {static_cast<int>(value), description, nick};
+}
+
+/// Calls a model's loader, so that its failure goes on the bus as a file that cannot be read.
+auto open_model(auto load, const std::string& name) try { return load(name); } catch (const Error& error) {
+  throw ResourceError(GST_RESOURCE_ERROR_OPEN_READ, error.what());
+}
+
+/// A model is read again whenever `model` is set, and not when another property is: by then the file may be
+/// gone.
+inline bool is_model_due(std::string_view changed) { return changed.empty() || changed == "model"; }
 
 }  // namespace subcat::gst

@@ -14,28 +14,15 @@ GstAnalyticsRelationMeta* relations_of(GstBuffer* buffer) {
   return relations ? relations : gst_buffer_add_analytics_relation_meta(buffer);
 }
 
-std::optional<unsigned> former_entry(const Detection& object, const std::vector<Published>& former) {
-  for (const Published& other : former) {
-    const Detection& known = other.detection;
-    if (!object.predicted && known.label == object.label && known.score == object.score &&
-        known.confidence == object.confidence) {
-      return other.analytics_id;
-    }
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
-void add_analytics(GstBuffer* buffer, Analysis& analysis, const std::vector<Published>& former,
-                   const Mapping& mapping) {
+void add_analytics(GstBuffer* buffer, Analysis& analysis, const Mapping& mapping) {
   // An empty meta says "nothing here", which is true only of an analysed frame.
-  if (!analysis.timing.has_result() && analysis.objects.empty()) return;
+  if (!analysis.origin.has_result() && analysis.objects.empty()) return;
   GstAnalyticsRelationMeta* relations = relations_of(buffer);
   for (Published& published : analysis.objects) {
     const Detection& object = published.detection;
-    published.analytics_id = former_entry(object, former);
-    const Box box = mapping(object.box);
+    const Box box = mapping.to_frame(object.box);
     GstAnalyticsMtd entry;
     if (!published.analytics_id &&
         gst_analytics_relation_meta_add_od_mtd(relations, g_quark_from_string(object.label.c_str()),
@@ -44,11 +31,21 @@ void add_analytics(GstBuffer* buffer, Analysis& analysis, const std::vector<Publ
                                                object.confidence, &entry)) {
       published.analytics_id = entry.id;
     }
-    if (published.analytics_id && object.track != 0 &&
-        gst_analytics_relation_meta_add_tracking_mtd(relations, object.track, GST_BUFFER_PTS(buffer),
-                                                     &entry)) {
+  }
+}
+
+void add_analytics(GstBuffer* buffer, const Analysis& analysis, const std::map<int64_t, TrackLife>& tracks) {
+  GstAnalyticsRelationMeta* relations = gst_buffer_get_analytics_relation_meta(buffer);
+  for (const auto& [id, life] : tracks) {
+    GstAnalyticsTrackingMtd entry;
+    if (!relations || !gst_analytics_relation_meta_add_tracking_mtd(relations, id, life.first_seen, &entry))
+      return;
+    gst_analytics_tracking_mtd_update_last_seen(&entry, life.last_seen);
+    if (life.lost) gst_analytics_tracking_mtd_set_lost(&entry);
+    for (const Published& object : analysis.objects) {
+      if (object.detection.track != id || !object.analytics_id) continue;
       gst_analytics_relation_meta_set_relation(relations, GST_ANALYTICS_REL_TYPE_RELATE_TO,
-                                               *published.analytics_id, entry.id);
+                                               *object.analytics_id, entry.id);
     }
   }
 }
@@ -68,8 +65,9 @@ void add_analytics(GstBuffer* buffer, const Scene& scene) {
 
 #else
 
-void add_analytics(GstBuffer* /*buffer*/, Analysis& /*analysis*/, const std::vector<Published>& /*former*/,
-                   const Mapping& /*mapping*/) {}
+void add_analytics(GstBuffer* /*buffer*/, Analysis& /*analysis*/, const Mapping& /*mapping*/) {}
+void add_analytics(GstBuffer* /*buffer*/, const Analysis& /*analysis*/,
+                   const std::map<int64_t, TrackLife>& /*tracks*/) {}
 void add_analytics(GstBuffer* /*buffer*/, const Scene& /*scene*/) {}
 
 #endif

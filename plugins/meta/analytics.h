@@ -1,15 +1,24 @@
 // The one place that depends on GStreamer's version. Before 1.24 these do nothing.
 #pragma once
 
-#include "meta/geometry.h"
+#include <map>
+
 #include "meta/results.h"
 
 namespace subcat::gst {
 
-/// Writes the analysis's objects as GstAnalytics detections and tracks. Entries cannot be removed, so an
-/// object that continues one of the `former` ones uses its entry.
-void add_analytics(GstBuffer* buffer, Analysis& analysis, const std::vector<Published>& former,
-                   const Mapping& mapping);
+/// Writes those of the analysis's objects that have no entry yet as GstAnalytics detections.
+void add_analytics(GstBuffer* buffer, Analysis& analysis, const Mapping& mapping);
+
+/// In running time, as GStreamer's own tracker gives it.
+struct TrackLife {
+  GstClockTime first_seen = GST_CLOCK_TIME_NONE;
+  GstClockTime last_seen = GST_CLOCK_TIME_NONE;
+  bool lost = false;
+};
+
+/// Writes the tracks, by id, and relates the analysis's objects to theirs.
+void add_analytics(GstBuffer* buffer, const Analysis& analysis, const std::map<int64_t, TrackLife>& tracks);
 
 /// Writes a classification of the whole frame.
 void add_analytics(GstBuffer* buffer, const Scene& scene);

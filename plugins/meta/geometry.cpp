@@ -1,5 +1,11 @@
 #include "meta/geometry.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/neighbours.h"
 #include "meta/value_meta.h"
 
 namespace subcat::gst {
@@ -8,19 +14,30 @@ namespace {
 // It has the tags of a region of interest, so whatever drops those drops this.
 struct Mark {
   uint64_t source = 0;
-  int analyzed_width = 0;
-  int analyzed_height = 0;
-  int width = 0;
+  Mapping picture;
+  int width = 0;  // Of the present frame.
   int height = 0;
-  // The share of each axis that the picture fills if a scaler kept its shape by adding borders.
-  double width_share = 1;
-  double height_share = 1;
-
-  bool may_have_borders() const { return width_share < 1 || height_share < 1; }
+  std::vector<double> widenings;  // Of each scaler that changed the frame's shape, in order.
 };
 
-double display_aspect(const GstVideoInfo& info) {
-  return static_cast<double>(info.width) * info.par_n / (static_cast<double>(info.height) * info.par_d);
+// By what factor the shape on the screen gets wider; exactly 1 unless borders could be a pixel thick.
+double widening(const GstVideoInfo& from, const GstVideoInfo& to) {
+  const auto aspect = [](const GstVideoInfo& info) {
+    return static_cast<double>(info.width) * info.par_n / (static_cast<double>(info.height) * info.par_d);
+  };
+  const double factor = aspect(to) / aspect(from);
+  const double borders = factor > 1 ? to.width * (1 - 1 / factor) : to.height * (1 - factor);
+  return borders < 2 ? 1 : factor;
+}
+
+double widening(const Hop& hop) {
+  const auto read = [](GstPad* pad, GstVideoInfo& info) {
+    g_autoptr(GstCaps) caps = gst_pad_get_current_caps(pad);
+    return caps && gst_video_info_from_caps(&info, caps);
+  };
+  GstVideoInfo from;
+  GstVideoInfo to;
+  return read(hop.in.get(), from) && read(hop.out.get(), to) ? widening(from, to) : 1;
 }
 
 struct MarkTraits {
@@ -32,63 +49,68 @@ struct MarkTraits {
     if (mark.width != from.width || mark.height != from.height) return false;
     mark.width = to.width;
     mark.height = to.height;
-    const double widening = display_aspect(to) / display_aspect(from);
-    if (std::abs(widening - 1) < 0.005) return true;
-    if (mark.may_have_borders()) return false;
-    (widening > 1 ? mark.width_share : mark.height_share) = std::min(widening, 1 / widening);
+    if (const double factor = widening(from, to); factor != 1) mark.widenings.push_back(factor);
     return true;
   }
 };
 using MarkMeta = ValueMeta<MarkTraits>;
 
-// videoscale does not tell metas whether it added borders or stretched. Borders are one colour all over.
-bool is_border(const Frame& frame, const Box& picture) {
-  const MappedFrame mapped(frame.buffer, frame.info, GST_MAP_READ);
-  const FrameView view = mapped.view();
-  const ImageView& pixels = view.pixels;
-  const PixelLayout& layout = view.layout;
-  constexpr float kBleed = 2;  // Rounding and later filters blur the picture's edge.
-  const Box near = Box::around(picture.center_x(), picture.center_y(), picture.width + 2 * kBleed,
-                               picture.height + 2 * kBleed);
-  const uint8_t color = pixels.row(0)[layout.green];
-  for (int y = 0; y < pixels.height; y += 2) {
-    for (int x = 0; x < pixels.width; x += 2) {
-      const bool outside =
-          intersection(near, {static_cast<float>(x), static_cast<float>(y), 1, 1}).area() == 0;
-      if (outside && pixels.row(y)[x * layout.step + layout.green] != color) return false;
-    }
+// A scaler does not tell metas whether it stretched the picture or added borders, so it is asked.
+std::optional<Box> area_of(const Mark& mark, const Frame& frame) {
+  double width = mark.width;
+  double height = mark.height;
+  auto change = mark.widenings.rbegin();
+  for (const Hop& hop : mark.widenings.empty() ? std::vector<Hop>() : hops_upstream(frame.element)) {
+    if (change == mark.widenings.rend() || !hop.has_property("add-borders")) continue;
+    const double factor = widening(hop);
+    if (factor == 1) continue;
+    if (factor != *change++) return std::nullopt;
+    gboolean bordered = FALSE;
+    g_object_get(hop.element.get(), "add-borders", &bordered, nullptr);
+    if (bordered) (factor > 1 ? width : height) *= std::min(factor, 1 / factor);
   }
-  return true;
+  if (change != mark.widenings.rend()) return std::nullopt;
+  return rounded(Box::around(static_cast<float>(mark.width) / 2, static_cast<float>(mark.height) / 2,
+                             static_cast<float>(std::max(width, 1.0)),
+                             static_cast<float>(std::max(height, 1.0))));
+}
+
+bool keeps_boxes(const Hop& hop) {
+  constexpr std::array kHarmless = {
+      "capsfilter",   "identity",   "multiqueue",        "queue",    "queue2", "tee",
+      "videoconvert", "videoscale", "videoconvertscale", "videorate"};
+  return hop.factory().starts_with("subcat") || std::ranges::count(kHarmless, hop.factory()) > 0;
 }
 
 }  // namespace
 
-Box Mapping::operator()(const Box& box) const {
-  const float sx = area.width / static_cast<float>(analyzed_width);
-  const float sy = area.height / static_cast<float>(analyzed_height);
-  const Box mapped = rounded({area.x + box.x * sx, area.y + box.y * sy, box.width * sx, box.height * sy});
-  return {std::min(mapped.x, area.right() - 1), std::min(mapped.y, area.bottom() - 1),
-          std::max(mapped.width, 1.F), std::max(mapped.height, 1.F)};
-}
-
 void mark_geometry(const Frame& frame, uint64_t source) {
-  MarkMeta::add(frame.buffer,
-                {source, frame.info.width, frame.info.height, frame.info.width, frame.info.height});
+  MarkMeta::add(frame.buffer, {source, frame.picture, frame.info.width, frame.info.height});
 }
 
 std::optional<Mapping> find_mapping(const Frame& frame, uint64_t source) {
   for (const Mark* mark : MarkMeta::all(frame.buffer)) {
     if (mark->source != source || mark->width != frame.info.width || mark->height != frame.info.height)
       continue;
-    const Box whole{0, 0, static_cast<float>(mark->width), static_cast<float>(mark->height)};
-    const Box inset =
-        rounded(Box::around(whole.center_x(), whole.center_y(),
-                            static_cast<float>(std::max(mark->width * mark->width_share, 1.0)),
-                            static_cast<float>(std::max(mark->height * mark->height_share, 1.0))));
-    const bool bordered = mark->may_have_borders() && is_border(frame, inset);
-    return Mapping{bordered ? inset : whole, mark->analyzed_width, mark->analyzed_height};
+    const auto area = area_of(*mark, frame);
+    if (!area) break;
+    Mapping mapping = mark->picture;
+    mapping.area = *area;
+    return mapping;
   }
   return std::nullopt;
+}
+
+std::string explain_lost_boxes(const Frame& frame) {
+  std::vector<Hop> hops = hops_upstream(frame.element);
+  while (!hops.empty() && !hops.back().is_detector()) hops.pop_back();
+  std::vector<std::string_view> suspects;
+  for (const Hop& hop : hops) {
+    if (!keeps_boxes(hop)) suspects.insert(suspects.begin(), hop.factory());
+  }
+  return fmt::format(
+      "the boxes were lost {}{}: flip, crop, mix or deinterlace the video before subcatdetect, not after it",
+      suspects.empty() ? "on the way here" : "in ", fmt::join(suspects, " or "));
 }
 
 }  // namespace subcat::gst

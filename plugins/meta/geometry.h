@@ -3,25 +3,18 @@
 
 #include <optional>
 
-#include "base/element.h"
-#include "subcat/box.h"
+#include "base/filter.h"
 
 namespace subcat::gst {
 
-/// Maps boxes of the analysed picture into the present frame.
-struct Mapping {
-  Box area;  ///< Where the analysed picture lies now.
-  int analyzed_width = 1;
-  int analyzed_height = 1;
-
-  /// The result is in whole pixels, and not empty.
-  Box operator()(const Box& box) const;
-};
-
-/// Marks the frame as the one that `source` analyses.
+/// Marks the frame as the one whose picture `source` analyses.
 void mark_geometry(const Frame& frame, uint64_t source);
 
-/// Nothing if the picture was flipped, cropped or otherwise moved in a way that boxes could not follow.
+/// Where that picture lies now. Nothing if it was flipped, cropped or otherwise moved in a way that is not
+/// known.
 std::optional<Mapping> find_mapping(const Frame& frame, uint64_t source);
+
+/// Names the elements that can have lost it.
+std::string explain_lost_boxes(const Frame& frame);
 
 }  // namespace subcat::gst

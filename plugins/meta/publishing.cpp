@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -67,7 +70,8 @@ void set_frame_fields(GstStructure* fields, const Record& record) {
                     to_json(record).c_str(), nullptr);
   if (record.analyzed_pts) {
     gst_structure_set(fields, "analyzed-pts", G_TYPE_UINT64,
-                      static_cast<guint64>(std::llround(*record.analyzed_pts * GST_SECOND)), nullptr);
+                      static_cast<guint64>(std::llround(std::max(*record.analyzed_pts, 0.0) * GST_SECOND)),
+                      nullptr);
   }
   if (record.scene) {
     gst_structure_set(fields, "scene-label", G_TYPE_STRING, record.scene->label.c_str(), nullptr);
@@ -107,6 +111,43 @@ void add_roi(const Frame& frame, const Detection& object, const Box& box, int id
                              G_TYPE_DOUBLE, box.bottom() / height, nullptr));
 }
 
+// Takes from `former` the entry of the detection that a tracked object continues.
+Published continued(const Detection& object, std::vector<Published>& former) {
+  const auto fit = [&](const Published& entry) {
+    const Detection& known = entry.detection;
+    const bool same = !object.predicted && known.label == object.label && known.score == object.score &&
+                      known.confidence == object.confidence;
+    return same ? overlap(known.box, object.box) : -1;
+  };
+  const auto best = std::ranges::max_element(former, {}, fit);
+  if (best == former.end() || fit(*best) < 0) return {object};
+  Published result{object, best->roi_id, best->analytics_id};
+  former.erase(best);
+  return result;
+}
+
+// The bus that the app reads.
+GstBus* top_bus(GstBaseTransform* element) {
+  std::unique_ptr<GstObject, Unref> top(GST_OBJECT(gst_object_ref(element)));
+  while (GstObject* parent = gst_object_get_parent(top.get())) top.reset(parent);
+  return GST_IS_ELEMENT(top.get()) ? gst_element_get_bus(GST_ELEMENT(top.get())) : nullptr;
+}
+
+GstMessage* message_of(const char* name, const Frame& frame, const Record& record) {
+  const GstClockTime pts = GST_BUFFER_PTS(frame.buffer);
+  const GstSegment* segment = &frame.element->segment;
+  const GstClockTime position = segment->format == GST_FORMAT_TIME
+                                    ? gst_segment_to_stream_time(segment, GST_FORMAT_TIME, pts)
+                                    : GST_CLOCK_TIME_NONE;
+  GstStructure* fields =
+      gst_structure_new(name, "timestamp", G_TYPE_UINT64, pts, "stream-time", G_TYPE_UINT64, position,
+                        "running-time", G_TYPE_UINT64, frame.running_time, "duration", G_TYPE_UINT64,
+                        GST_BUFFER_DURATION(frame.buffer), nullptr);
+  set_frame_fields(fields, record);
+  if (record.objects) set_array(fields, "objects", *record.objects);
+  return gst_message_new_element(GST_OBJECT(frame.element), fields);
+}
+
 }  // namespace
 
 void register_public_meta() {
@@ -114,36 +155,41 @@ void register_public_meta() {
   gst_meta_register_custom(kPublicMeta, no_tags.data(), nullptr, nullptr, nullptr);
 }
 
-void publish_objects(const Frame& frame, Analysis& analysis, const std::vector<Detection>& objects) {
+void publish_objects(const Frame& frame, Analysis& analysis, std::span<const Detection> objects) {
   const auto mapping = find_mapping(frame, analysis.source);
   if (!mapping) return;
-  const std::vector<Published> former = std::exchange(analysis.objects, {});
+  std::vector<Published> former = std::exchange(analysis.objects, {});
   for (const Published& object : former) {
     if (auto* roi = gst_buffer_get_video_region_of_interest_meta_id(frame.buffer, object.roi_id)) {
       gst_buffer_remove_meta(frame.buffer, &roi->meta);
     }
   }
-  // Ids are dense, as bindings can only fetch ROIs by id.
   std::set<int> taken = roi_ids(frame.buffer);
   for (const Analysis& other : results_of(frame.buffer).analyses) {
     for (const Published& object : other.objects) taken.insert(object.roi_id);
   }
-  int id = 0;
+  // An object keeps its id where that leaves the ids dense: bindings can only fetch ROIs by id.
+  const auto count = std::ssize(taken) + std::ssize(objects);
   for (const Detection& object : objects) {
-    while (taken.contains(id)) ++id;
-    add_roi(frame, object, (*mapping)(object.box), id);
-    analysis.objects.push_back({object, id++});
+    int& id = analysis.objects.emplace_back(continued(object, former)).roi_id;
+    if (id >= 0 && (id >= count || !taken.insert(id).second)) id = -1;
   }
-  add_analytics(frame.buffer, analysis, former, *mapping);
+  int next_id = 0;
+  for (Published& object : analysis.objects) {
+    while (object.roi_id < 0 && !taken.insert(next_id).second) ++next_id;
+    if (object.roi_id < 0) object.roi_id = next_id;
+    add_roi(frame, object.detection, mapping->to_frame(object.detection.box), object.roi_id);
+  }
+  add_analytics(frame.buffer, analysis, *mapping);
 }
 
-Summary publish_summary(const Frame& frame) {
-  Summary summary = summarize(frame);
+Record publish_summary(const Frame& frame) {
+  Record record = summarize(frame).record;
   GstCustomMeta* meta = gst_buffer_get_custom_meta(frame.buffer, kPublicMeta);
   GstStructure* fields =
       gst_custom_meta_get_structure(meta ? meta : gst_buffer_add_custom_meta(frame.buffer, kPublicMeta));
   gst_structure_remove_all_fields(fields);
-  set_frame_fields(fields, summary.record);
+  set_frame_fields(fields, record);
   for (const Analysis& analysis : results_of(frame.buffer).analyses) {
     for (const Published& object : analysis.objects) {
       GstStructure* details = describe(object.detection);
@@ -153,22 +199,28 @@ Summary publish_summary(const Frame& frame) {
       gst_structure_take_value(fields, fmt::format("object-{}", object.roi_id).c_str(), &value);
     }
   }
-  return summary;
+  return record;
 }
 
-void post_record(GstBaseTransform* element, const char* name, const Frame& frame, const Record& record) {
-  const GstClockTime pts = GST_BUFFER_PTS(frame.buffer);
-  const GstSegment* segment = &element->segment;
-  const bool timed = segment->format == GST_FORMAT_TIME;
-  GstStructure* fields = gst_structure_new(
-      name, "timestamp", G_TYPE_UINT64, pts, "stream-time", G_TYPE_UINT64,
-      timed ? gst_segment_to_stream_time(segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE, "running-time",
-      G_TYPE_UINT64, timed ? gst_segment_to_running_time(segment, GST_FORMAT_TIME, pts) : GST_CLOCK_TIME_NONE,
-      "duration", G_TYPE_UINT64, GST_BUFFER_DURATION(frame.buffer), nullptr);
-  set_frame_fields(fields, record);
-  if (record.objects) set_array(fields, "objects", *record.objects);
-  gst_element_post_message(GST_ELEMENT_CAST(element),
-                           gst_message_new_element(GST_OBJECT_CAST(element), fields));
+void Announcer::post(const char* name, const Frame& frame, const Record& record) {
+  constexpr int kMostFrames = 1000;
+  constexpr int kLeastMessages = 100;
+  g_autoptr(GstBus) bus = top_bus(frame.element);
+  if (!bus) return;
+  g_autoptr(GstMessage) oldest = gst_bus_peek(bus);
+  if (!oldest || gst_message_get_seqnum(oldest) != oldest_) {
+    oldest_ = oldest ? gst_message_get_seqnum(oldest) : GST_SEQNUM_INVALID;
+    unread_since_ = frame.index;
+    unread_ = 0;
+  }
+  GstMessage* message = message_of(name, frame, record);
+  if (++unread_ <= kLeastMessages || frame.index - unread_since_ < kMostFrames) {
+    gst_element_post_message(GST_ELEMENT(frame.element), message);
+    return;
+  }
+  frame.warn("results were left off the bus while nothing read it");
+  gst_bus_sync_signal_handler(bus, message, nullptr);
+  gst_message_unref(message);
 }
 
 }  // namespace subcat::gst

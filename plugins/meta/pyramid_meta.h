@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/element.h"
+#include "base/filter.h"
 #include "meta/value_meta.h"
 #include "subcat/hog_meta.h"
 
@@ -16,11 +16,14 @@ struct PyramidTraits {
 };
 using PyramidMeta = ValueMeta<PyramidTraits>;
 
-/// The attached pyramid, unless it is of another size and so of other pixels.
-inline std::shared_ptr<const Pyramid> pyramid_of(const Frame& frame) {
+/// The attached pyramid, unless it is of another size and so of other pixels, or lacks `color` that the frame
+/// has.
+inline std::shared_ptr<const Pyramid> pyramid_of(const Frame& frame, bool color) {
   auto pyramid = attached_pyramid(frame.buffer);
-  return pyramid && pyramid->width() == frame.info.width && pyramid->height() == frame.info.height ? pyramid
-                                                                                                   : nullptr;
+  if (!pyramid || pyramid->width() != frame.picture.width || pyramid->height() != frame.picture.height)
+    return nullptr;
+  const bool grey = pyramid->frame().layout.step == 1 && !pyramid->frame().chroma.u.data;
+  return color && grey && !GST_VIDEO_INFO_IS_GRAY(&frame.info) ? nullptr : pyramid;
 }
 
 }  // namespace subcat::gst

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/neighbours.h"
 #include "meta/geometry.h"
 #include "meta/value_meta.h"
 
@@ -18,11 +19,9 @@ struct ResultsTraits {
 };
 using ResultsMeta = ValueMeta<ResultsTraits>;
 
-void add_timing(Record& record, const Timing& timing) {
-  record.analyzed |= timing.has_result();
-  if (timing.result == Timing::Result::kLate && GST_CLOCK_TIME_IS_VALID(timing.pts)) {
-    record.analyzed_pts = to_seconds(timing.pts);
-  }
+void add_origin(Record& record, const Origin& origin) {
+  record.analyzed |= origin.has_result();
+  if (origin.result == Timing::Result::kLate && origin.moment.pts) record.analyzed_pts = origin.moment.pts;
 }
 
 }  // namespace
@@ -32,17 +31,15 @@ Results& results_of(GstBuffer* buffer) {
   return results ? *results : ResultsMeta::add(buffer, {});
 }
 
-const Results* find_results(GstBuffer* buffer) { return ResultsMeta::find(buffer); }
-
 Summary summarize(const Frame& frame) {
-  Summary summary{{.frame = frame.index, .width = frame.info.width, .height = frame.info.height}};
+  Summary summary{
+      {.frame = frame.index, .pts = frame.pts, .width = frame.info.width, .height = frame.info.height}};
   Record& record = summary.record;
-  if (GST_BUFFER_PTS_IS_VALID(frame.buffer)) record.pts = to_seconds(GST_BUFFER_PTS(frame.buffer));
-  const Results* results = find_results(frame.buffer);
+  const Results* results = ResultsMeta::find(frame.buffer);
   if (!results) return summary;
   record.scene = results->scene;
   record.counts = results->counts;
-  if (results->analyses.empty()) add_timing(record, results->scene_timing);
+  if (results->analyses.empty()) add_origin(record, results->scene_origin);
   for (const Analysis& analysis : results->analyses) {
     if (analysis.raw) continue;
     if (!record.objects) record.objects.emplace();
@@ -51,11 +48,14 @@ Summary summarize(const Frame& frame) {
       summary.boxes_lost = true;
       continue;
     }
-    add_timing(record, analysis.timing);
+    add_origin(record, analysis.origin);
     for (const Published& object : analysis.objects) {
       if (!gst_buffer_get_video_region_of_interest_meta_id(frame.buffer, object.roi_id)) continue;
-      record.objects->emplace_back(object.detection).box = (*mapping)(object.detection.box);
+      record.objects->emplace_back(object.detection).box = mapping->to_frame(object.detection.box);
     }
+    const std::vector<Detection>& accepted = analysis.detections.accepted;
+    for (size_t i = analysis.objects.size(); !analysis.tracked && i < accepted.size(); ++i)
+      summary.unreported.emplace_back(accepted[i]).box = mapping->to_frame(accepted[i].box);
   }
   if (record.objects) {
     std::stable_sort(record.objects->begin(), record.objects->end(),
@@ -63,6 +63,19 @@ Summary summarize(const Frame& frame) {
   }
   record.analyzed &= !summary.boxes_lost;
   return summary;
+}
+
+std::string explain_loss(const Frame& frame) {
+  const Results* results = ResultsMeta::find(frame.buffer);
+  const auto is_lost = [&](const Analysis& analysis) { return !find_mapping(frame, analysis.source); };
+  return results && std::ranges::any_of(results->analyses, is_lost) ? explain_lost_boxes(frame)
+                                                                    : explain_missing_results(frame);
+}
+
+std::string explain_missing_results(const Frame& frame) {
+  const Results* results = ResultsMeta::find(frame.buffer);
+  const auto detectors = std::ranges::count_if(hops_upstream(frame.element), &Hop::is_detector);
+  return detectors > (results ? std::ssize(results->analyses) : 0) ? explain_lost_boxes(frame) : "";
 }
 
 }  // namespace subcat::gst

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "subcat/error.h"
+
 namespace subcat::gst {
 
 /// A GstMeta that holds a C++ value and is copied with its buffer. `Traits` gives `Value`, `kName`, `kTags`,
@@ -17,7 +19,9 @@ class ValueMeta {
   using Value = typename Traits::Value;
 
   static Value& add(GstBuffer* buffer, Value value) {
-    return value_of(gst_buffer_add_meta(buffer, info(), nullptr)) = std::move(value);
+    GstMeta* meta = gst_buffer_add_meta(buffer, info(), nullptr);
+    if (!meta) throw Error("results cannot be attached to a buffer that is not writable");
+    return value_of(meta) = std::move(value);
   }
 
   static std::vector<Value*> all(GstBuffer* buffer) {

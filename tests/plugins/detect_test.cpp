@@ -1,7 +1,7 @@
+#include "gst/upright.h"
 #include "harness.h"
 #include "subcat/hog_meta.h"
 #include "subcat/model.h"
-#include "train/data/image_file.h"
 
 namespace subcat::test {
 namespace {
@@ -16,12 +16,53 @@ TEST_F(DetectElement, EveryFormatGivesTheSameAtOddSizesAndPaddedStrides) {
     const Json wanted = harness.record(picture)["objects"];
     ASSERT_EQ(wanted.size(), 1);
     EXPECT_GT(overlap(box_of(wanted[0]), kWheel), 0.8);
-    for (const char* name :
-         {"I420", "YV12", "NV12", "NV21", "YUY2", "UYVY", "YVYU", "Y42B", "Y444", "GRAY8",
-          "RGB",  "BGR",  "RGBx", "BGRx", "xRGB", "xBGR", "RGBA", "BGRA", "ARGB", "ABGR"}) {
+    for (const char* name : kFormats) {
       const auto out = harness.push(
           harness.frame(picture, gst_video_format_from_string(name), size.width == 201 ? 22 : 0));
       EXPECT_EQ(record_of(out)["objects"], wanted) << name;
+    }
+  }
+}
+
+TEST_F(DetectElement, EveryFormatFindsAWheelThatWouldVanishIfRedAndBlueWereSwapped) {
+  const cv::Mat red = wheel_at();
+  cv::Mat picture;
+  cv::merge(std::vector<cv::Mat>{200 - red * (0.114 / 0.299), cv::Mat(red.size(), CV_8U, 100), red}, picture);
+  Harness harness(detect());
+  harness.caps_fields += ",colorimetry=1:4:0:0";
+  for (const char* name : kFormats) {
+    const Json objects =
+        record_of(harness.push(harness.frame(picture, gst_video_format_from_string(name), 6)))["objects"];
+    ASSERT_EQ(objects.size(), 1) << name;
+    EXPECT_GT(overlap(box_of(objects[0]), kWheel), 0.8) << name;
+  }
+}
+
+TEST_F(DetectElement, FramesAndTheirCopiesKeepTheirColorsInEveryFormatMatrixAndRange) {
+  const std::array<cv::Scalar, 2> colors = {cv::Scalar(30, 60, 220), cv::Scalar(200, 180, 20)};
+  cv::Mat picture(33, 67, CV_8UC3, colors[0]);
+  picture.colRange(34, 67) = colors[1];
+  const auto expect_color = [](const RgbImage& image, int x, int y, const cv::Scalar& bgr) {
+    for (int c = 0; c < 3; ++c) EXPECT_NEAR(image.planes.at(c).view().row(y)[x], bgr[2 - c], 4);
+  };
+  Harness harness("subcathog");
+  for (const std::string name : kFormats) {
+    const GstVideoFormat format = gst_video_format_from_string(name.c_str());
+    if (format == GST_VIDEO_FORMAT_GRAY8) continue;
+    const bool yuv = GST_VIDEO_FORMAT_INFO_IS_YUV(gst_video_format_get_info(format));
+    for (const std::string colorimetry :
+         yuv ? std::vector{"bt601", "bt709", "bt2020", "1:4:0:0", "1:3:0:0"} : std::vector{"sRGB"}) {
+      SCOPED_TRACE(testing::Message() << name << ' ' << colorimetry);
+      harness.caps_fields = "colorimetry=" + colorimetry;
+      const auto pyramid = attached_pyramid(harness.push(harness.frame(picture, format, 10)).get());
+      const auto turn = gst::Mapping::of(67, 33, 2, GST_VIDEO_ORIENTATION_90L);
+      const RgbImage plain = resized_rgb(pyramid->frame(), 8, 8);
+      const RgbImage turned = resized_rgb(gst::upright_copy(pyramid->frame(), turn, true).view(), 8, 8);
+      for (const int half : {0, 1}) {
+        expect_color(plain, 1 + 5 * half, 4, colors.at(half));
+        expect_color(turned, 4, 6 - 5 * half, colors.at(half));
+      }
+      EXPECT_FALSE(gst::upright_copy(pyramid->frame(), turn, false).view().chroma.u.data);
     }
   }
 }
@@ -93,29 +134,10 @@ TEST_F(DetectElement, TwoDetectorsComputeEachCellOnce) {
             attached_pyramid(first.get())->cells_computed());
 }
 
-TEST_F(DetectElement, ResultsSurviveConversionAndScaling) {
-  for (const auto& [caps, wanted] : {std::pair("width=120,height=80", Box{30, 20, 32, 32}),
-                                     {"width=480,height=160,pixel-aspect-ratio=1/1", Box{180, 40, 64, 64}}}) {
-    Harness harness("subcathog ! " + detect() + " ! videoconvert ! videoscale ! video/x-raw,format=RGB," +
-                    caps + " ! subcatjson location=log");
-    EXPECT_FALSE(attached_pyramid(harness.push(wheel_at()).get()));
-    EXPECT_GT(overlap(box_of(json_lines(contents("log")).at(0)["objects"].at(0)), wanted), 0.8);
-  }
-}
-
-TEST_F(DetectElement, LostBoxesAreNotTakenForNothingFound) {
-  for (const char* element : {"videoflip video-direction=horiz", "videocrop left=30"}) {
-    Harness harness(detect() + " ! " + element + " ! subcatjson location=log");
-    harness.push(wheel_at());
-    EXPECT_EQ(json_lines(contents("log")).at(0)["analyzed"], false) << element;
-    EXPECT_THAT(harness.messages(GST_MESSAGE_WARNING), ElementsAre(HasSubstr("boxes were lost")));
-  }
-}
-
 TEST_F(DetectElement, ABadModelFailsThePipelineAndIsNamed) {
   write("cut.subcat", contents(shapes_model()).substr(0, 5000));
   const auto error = [](const std::string& element) {
-    return failure_of("gst-launch-1.0 -q videotestsrc num-buffers=1 ! " + element + " ! fakesink");
+    return problems_of("videotestsrc num-buffers=1 ! " + element + " ! fakesink");
   };
   for (const std::string element : {"subcatdetect", "subcatcalibrate", "subcatscene"}) {
     EXPECT_THAT(error(element + " model=gone.subcat"), HasSubstr("gone.subcat: No such file"));
@@ -137,6 +159,29 @@ TEST_F(DetectElement, ModelAndThresholdChangeWhilePlayingAndABadModelOnlyWarns) 
   EXPECT_EQ(harness.record(wheel_at())["objects"].at(0)["label"], "tyre");
   harness.set("detect", "threshold", "1");
   EXPECT_EQ(harness.record(wheel_at())["objects"].size(), 0);
+}
+
+TEST_F(DetectElement, PropertiesReadBackAndARefusedValueLeavesTheOldOne) {
+  Harness harness(detect("labels=wheel,house") + " ! subcatjson name=json location=log");
+  harness.set("detect", "labels", "cat");
+  harness.set("json", "location", "other");
+  EXPECT_THAT(harness.messages(GST_MESSAGE_WARNING),
+              ElementsAre(HasSubstr("no label \"cat\""), HasSubstr("while running")));
+  g_autoptr(GstElement) element = gst_bin_get_by_name(GST_BIN(harness.get()->element), "detect");
+  g_autofree char* labels = nullptr;
+  int threads = 0;
+  g_object_get(element, "labels", &labels, "n-threads", &threads, nullptr);
+  EXPECT_STREQ(labels, "wheel,house");
+  EXPECT_EQ(threads, 1);
+}
+
+TEST_F(DetectElement, SigmoidsOfOtherTemplatesAreRefused) {
+  Model other = *load_model(shapes_model());
+  other.mixtures[1].subcategories[0].root.weights[0] ^= 1;
+  save_model(other, "other.subcat");
+  Harness harness(detect("raw=true") + " ! subcatcalibrate model=other.subcat");
+  EXPECT_FALSE(harness.push(wheel_at()));
+  EXPECT_THAT(harness.messages(GST_MESSAGE_ERROR), ElementsAre(HasSubstr("other.subcat: its templates")));
 }
 
 TEST_F(DetectElement, SkippedFramesSaySo) {

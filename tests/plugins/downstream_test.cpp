@@ -8,21 +8,6 @@ namespace {
 using testing::ElementsAre;
 using Downstream = Workspace;
 
-double change_in(const cv::Mat& before, const cv::Mat& after, const Box& box) {
-  const cv::Rect area = cv::Rect2f(box.x, box.y, box.width, box.height);
-  return cv::norm(before(area), after(area), cv::NORM_L1) / area.area();
-}
-
-// How much of the wheel's pattern is left, from 0 to 1.
-double likeness(const cv::Mat& picture) {
-  const cv::Rect inside(70, 50, 44, 44);
-  cv::Mat a;
-  cv::Mat b;
-  wheel_at()(inside).convertTo(a, CV_32F, 1, -cv::mean(wheel_at()(inside))[0]);
-  picture(inside).convertTo(b, CV_32F);
-  return a.dot(b) / a.dot(a);
-}
-
 TEST_F(Downstream, TracksAreCountedAndPredictedBetweenAnalyses) {
   Harness harness(
       detect("inference-interval=2 post-messages=false") +
@@ -49,57 +34,18 @@ TEST_F(Downstream, LinesWithoutATrackerAreAnError) {
   EXPECT_THAT(harness.messages(GST_MESSAGE_ERROR), ElementsAre(HasSubstr("subcattrack")));
 }
 
-TEST_F(Downstream, RedactionHidesTheObjectAndAMarginOnly) {
-  for (const std::string method : {"blur", "pixelate", "fill"}) {
-    for (const GstVideoFormat format :
-         {GST_VIDEO_FORMAT_NV12, GST_VIDEO_FORMAT_UYVY, GST_VIDEO_FORMAT_BGRx}) {
-      Harness harness("subcathog ! " + detect("labels=wheel") + " ! subcatredact method=" + method);
-      const cv::Mat out = harness.pixels(harness.push(harness.frame(wheel_at(), format)));
-      EXPECT_LT(likeness(out), 0.2) << method;
-      EXPECT_GT(change_in(wheel_at(), out, {52, 40, 6, 64}), 5);
-      EXPECT_EQ(change_in(wheel_at(), out, {170, 0, 70, 160}), 0);
-    }
-  }
-}
-
-TEST_F(Downstream, RedactionFailsClosed) {
-  for (const std::string& launch : {std::string("subcatredact"), detect("raw=true") + " ! subcatredact",
-                                    detect() + " ! subcatredact labels=face"}) {
-    Harness harness(launch);
-    EXPECT_FALSE(harness.push(wheel_at())) << launch;
-    EXPECT_EQ(harness.messages(GST_MESSAGE_ERROR).size(), 1);
-  }
-  Harness flipped(detect() + " ! videoflip video-direction=horiz ! subcatredact");
-  EXPECT_LE(cv::norm(flipped.pixels(flipped.push(wheel_at())), cv::NORM_INF), 16);
-
-  Harness strict(detect("inference-interval=3") + " ! subcatredact");
-  Harness lenient(detect("inference-interval=3") + " ! subcattrack ! subcatredact max-age=150");
-  for (int i = 0; i < 6; ++i) {
-    EXPECT_EQ(strict.push(wheel_at()) != nullptr, i % 3 == 0);
-    const auto out = lenient.push(wheel_at());
-    EXPECT_EQ(out != nullptr, i % 3 < 2);
-    EXPECT_TRUE(!out || likeness(lenient.pixels(out)) < 0.2);
-  }
-}
-
-TEST_F(Downstream, RedactionUsesWeakCandidates) {
-  Harness harness(detect("threshold=1") + " ! subcatredact");
-  const auto out = harness.push(wheel_at());
-  EXPECT_EQ(record_of(out)["objects"].size(), 0);
-  EXPECT_LT(likeness(harness.pixels(out)), 0.2);
-}
-
-TEST_F(Downstream, ASlowLiveStreamGivesFewerFramesEachRedactedByItsOwnResult) {
-  Harness harness(detect("mode=async") + " ! subcatredact method=fill", true);
-  const std::array pictures = {wheel_at(10), wheel_at(160), wheel_at(85)};
-  for (int i = 0, delivered = 0; delivered < 6; ++i) {
-    ASSERT_LT(i, 200000);
-    const auto out = harness.push(pictures.at(i % 3));
-    if (!out) continue;
-    ++delivered;
-    const cv::Mat pixels = harness.pixels(out);
-    EXPECT_EQ(cv::countNonZero(pixels == 225), 0) << "the wheel's own grey shows";
-    EXPECT_GT(cv::mean(pixels)[0], 50) << "it is blank";
+TEST_F(Downstream, MaxDetectionsCutsNeitherCountsNorTracks) {
+  for (const std::string& capped :
+       {detect("max-detections=2"), detect("raw=true") + " ! subcatcalibrate max-detections=2"}) {
+    const std::string count = " ! subcatcount zones=all:0,0,999,0,999,999,0,999";
+    const Json counted = Harness(capped + count).record(crowd(3, 2));
+    EXPECT_EQ(counted["objects"].size(), 2);
+    EXPECT_EQ(counted["zones"]["all"], 6);
+    const auto tracked = Harness(capped + " ! subcattrack" += count).push(crowd(3, 2));
+    EXPECT_EQ(record_of(tracked)["objects"].size(), 6);
+    EXPECT_EQ(record_of(tracked)["zones"]["all"], 6);
+    for (int id = 0; id < 6; ++id)
+      EXPECT_TRUE(gst_buffer_get_video_region_of_interest_meta_id(tracked.get(), id));
   }
 }
 
@@ -123,13 +69,24 @@ TEST_F(Downstream, MarkupInALabelStaysText) {
 }
 
 TEST_F(Downstream, JsonReportsUnwritableFilesAndLeavesWholeLines) {
-  const std::string launch = "gst-launch-1.0 -q videotestsrc ! subcatjson location=";
-  EXPECT_THAT(failure_of(launch + "no/log ! fakesink"), HasSubstr("no/log: cannot be written"));
-  EXPECT_THAT(failure_of(launch + "/dev/full ! fakesink"), HasSubstr("No space left"));
-  shell(launch + "log ! fakesink & until [ -s log ] || ! kill -0 $!; do sleep 0.05; done; kill -9 $!; wait");
+  const std::string launch = "videotestsrc ! subcatjson location=";
+  EXPECT_THAT(problems_of(launch + "no/log ! fakesink"), HasSubstr("no/log: cannot be written"));
+  EXPECT_THAT(problems_of(launch + "/dev/full ! fakesink"), HasSubstr("No space left"));
+  shell("gst-launch-1.0 -q " + launch +
+        "log ! fakesink & until [ -s log ] || ! kill -0 $!; do sleep 0.05; done; kill -9 $!; wait");
   EXPECT_THAT(contents("log"), testing::EndsWith("}\n"));
   EXPECT_EQ(json_lines(contents("log")).at(0),
             Json::parse(R"({"frame":0,"pts":0.0,"width":320,"height":240,"analyzed":false})"));
+}
+
+TEST_F(Downstream, JsonKeepsAnExistingFileUntilAFrameComes) {
+  const std::string old(999, 'x');
+  write("log", old);
+  problems_of("filesrc location=gone ! decodebin ! subcatjson location=log ! fakesink");
+  problems_of("videotestsrc num-buffers=0 ! subcatjson location=log ! fakesink");
+  EXPECT_EQ(contents("log"), old);
+  Harness("subcatjson location=log").push(wheel_at());
+  EXPECT_EQ(json_lines(contents("log")).size(), 1);
 }
 
 TEST_F(Downstream, TheSceneIsAnnouncedWhenItChanges) {

@@ -15,11 +15,12 @@ TEST_F(Threads, LateResultsCarryTheTimeOfTheirFrame) {
        {detect("mode=async"), "subcathog ! " + detect("mode=async raw=true") + " ! subcatcalibrate",
         scene("mode=async")}) {
     Harness harness(launch, true);
+    harness.frame(wheel_at());
+    harness.seek(100 * GST_SECOND, 7 * GST_SECOND);
     EXPECT_EQ(harness.record(wheel_at())["analyzed"], false);
-    const cv::Mat empty = clutter({240, 160}, 1);
-    Json record;
-    for (int i = 0; i < 200000 && record["analyzed"] != true; ++i) record = harness.record(empty);
-    EXPECT_EQ(record["analyzed_pts"], 0.0);
+    harness.drain();
+    const Json record = harness.record(clutter({240, 160}, 1));
+    EXPECT_EQ(record["analyzed_pts"], 7.0);
     EXPECT_EQ(record.value("objects", Json::array()).size(), launch.starts_with("subcatscene") ? 0 : 1);
   }
 }
@@ -40,10 +41,16 @@ TEST_F(Threads, AResultFromBeforeASeekIsDropped) {
   Harness harness(detect("mode=async"), true);
   harness.push(wheel_at());
   harness.seek();
-  const cv::Mat empty(160, 240, CV_8U, 90);
-  Json record;
-  for (int i = 0; i < 200000 && record["analyzed"] != true; ++i) record = harness.record(empty);
-  EXPECT_EQ(record["objects"], Json::array());
+  harness.drain();
+  EXPECT_EQ(harness.record(wheel_at())["analyzed"], false);
+}
+
+TEST_F(Threads, ALiveFrameWaitsForItsResultUnlessTheStreamFallsBehind) {
+  Harness harness(detect(), true);
+  harness.caps_fields = "framerate=1/1000";
+  EXPECT_EQ(harness.record(wheel_at())["analyzed"], true);
+  gst_harness_set_time(harness.get(), 5000 * GST_SECOND);
+  EXPECT_EQ(harness.record(wheel_at())["analyzed"], false);
 }
 
 TEST_F(Threads, FlushEndOfStreamAndShutdownDuringAnAnalysisDoNotHang) {
@@ -59,13 +66,16 @@ TEST_F(Threads, FlushEndOfStreamAndShutdownDuringAnAnalysisDoNotHang) {
 TEST_F(Threads, PropertiesChangeWhileFramesFlow) {
   write("copy.subcat", contents(shapes_model()));
   Harness harness("subcathog ! " + detect("mode=async") + " ! subcatdetect n-threads=1 model=copy.subcat ! " +
-                      scene("") + " ! subcattrack ! subcatcount name=count",
+                      scene("") +
+                      " ! subcattrack ! subcatcount name=count ! tee name=both ! queue ! subcatredact "
+                      "name=redact ! fakesink async=false both. ! identity",
                   true);
   const std::jthread meddler([&](const std::stop_token& stop) {
     for (int i = 0; !stop.stop_requested(); ++i) {
       harness.set("detect", "model", i % 2 == 0 ? "copy.subcat" : shapes_model());
       harness.set("detect", "mode", i % 3 == 0 ? "sync" : "async");
       harness.set("detect", "reuse", i % 5 == 0 ? "true" : "false");
+      harness.set("redact", "labels", i % 2 == 0 ? "wheel" : "");
       harness.set("scene", "model", textures_model());
       harness.set("count", "lines", "a:0,0,9," + std::to_string(i % 99));
     }

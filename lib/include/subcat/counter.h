@@ -49,8 +49,8 @@ enum class Anchor { kCenter, kBottom };
 /// Counts tracked objects across lines, and any objects in zones.
 class SUBCAT_API Counter {
  public:
-  /// A line that keeps its name and points keeps its totals.
-  void configure(std::vector<Shape> lines, std::vector<Shape> zones, Anchor anchor);
+  /// A line that keeps its name and points keeps its totals. `down`, of length 1, points to boxes' bottoms.
+  void configure(std::vector<Shape> lines, std::vector<Shape> zones, Anchor anchor, Point down = {0, 1});
 
   /// Takes the objects of the frame at `time` seconds. Returns whether any count changed.
   bool update(std::span<const Detection> objects, double time);
@@ -68,7 +68,7 @@ class SUBCAT_API Counter {
   Point anchor_of(const Box& box) const;
 
   Counts counts_;
-  Anchor anchor_ = Anchor::kCenter;
+  Point anchor_;  // From a box's centre, in halves of its size.
   std::map<int64_t, Trail> trails_;
 };
 

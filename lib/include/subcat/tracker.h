@@ -37,6 +37,9 @@ class SUBCAT_API Tracker {
   /// All are marked as predicted, except those just matched, in the first call after an update.
   std::vector<Detection> objects_at(double time, int width, int height);
 
+  /// Whether the track can still be continued, even if it is not reported now.
+  bool holds(int64_t track) const;
+
   /// Forgets all tracks. Their ids are not used again.
   void reset();
 
