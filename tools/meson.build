@@ -9,7 +9,7 @@ tool_video = static_library('tool-video',
   'support/video/gif.cpp',
   'support/video/pipeline.cpp',
   'support/video/reader.cpp',
-  'support/video/truncation.cpp',
+  'support/video/structure.cpp',
   'support/video/writer.cpp',
   dependencies: tool_needs)
 tool_support = declare_dependency(dependencies: tool_needs,

@@ -46,7 +46,7 @@ const std::map<std::string, Container>& containers() {
        {{"video/x-msvideo", "avimux"},
         jpeg,
         mp3_and_ac3.c_str(),
-        "audio/x-raw,format=S16LE",
+        "audio/x-raw,format=S16LE,channels=[1,2]",
         kKept,
         "1:4:0:0",
         true}},

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "support/interruption.h"
-#include "support/video/truncation.h"
+#include "support/video/structure.h"
 
 namespace subcat::tool {
 namespace {
@@ -16,8 +16,16 @@ namespace {
 constexpr GstClockTime kPoll = 50 * GST_MSECOND;
 constexpr int kUsualFrameRate = 25;  // What players assume for a stream that gives no times.
 
+
+
 // decodebin's answers to "autoplug-select", which no header declares.
-enum class Autoplug { kTry, kExpose };
+enum class Autoplug { kTry, kExpose, kSkip };
+
+// The demuxers that gst-libav wraps are not told where a file ends, and some then read on for ever.
+bool may_never_end(GstElementFactory* factory) {
+  const std::string_view name = GST_OBJECT_NAME(factory);
+  return name.starts_with("avdemux_") && name != "avdemux_ivf";
+}
 
 VideoReader& reader_of(void* self) { return *static_cast<VideoReader*>(self); }
 
@@ -38,6 +46,21 @@ std::optional<int64_t> running_time(GstSample* sample) {
 
 GstClockTime duration_of(const GstBuffer* buffer) {
   return GST_BUFFER_DURATION_IS_VALID(buffer) ? GST_BUFFER_DURATION(buffer) : 0;
+}
+
+// The demuxer reads "unknown" at that place in the file, and so keeps the track.
+void hide_duration(GstPad* source, size_t offset) {
+  const auto on_buffer = [](GstPad*, GstPadProbeInfo* info, void* data) {
+    const size_t at = GPOINTER_TO_SIZE(data);
+    GstBuffer* buffer = GST_PAD_PROBE_INFO_BUFFER(info);
+    const guint64 start = GST_BUFFER_OFFSET(buffer);
+    if (at >= start && at + 4 <= start + gst_buffer_get_size(buffer)) {
+      info->data = buffer = gst_buffer_make_writable(buffer);
+      gst_buffer_fill(buffer, at - start, "\x7F\xFF\xFF\xFF", 4);
+    }
+    return GST_PAD_PROBE_OK;
+  };
+  gst_pad_add_probe(source, GST_PAD_PROBE_TYPE_BUFFER, on_buffer, GSIZE_TO_POINTER(offset), nullptr);
 }
 
 void feed_gif(GstAppSrc* source, const Gif& gif) {
@@ -100,16 +123,18 @@ void VideoReader::connect_decoder() {
   connect(
       "source-setup", +[](GstElement*, GstElement* source, void* self) {
         if (const auto& gif = reader_of(self).gif_) feed_gif(GST_APP_SRC(source), *gif);
+ for (const size_t offset : offsets_of_short_durations(reader_of(self).bytes_.view())) hide_duration(GST_BASE_SRC_PAD(source), offset);
       });
   connect(
       "autoplug-continue", +[](GstElement*, GstPad*, GstCaps* caps, void* self) -> gboolean {
         const std::lock_guard lock(reader_of(self).mutex_);
         if (reader_of(self).media_type_.empty()) reader_of(self).media_type_ = media_type_of(caps);
-        return media_type_of(caps) != "image/gif" && !media_type_of(caps).ends_with("/x-raw");
+        return  !media_type_of(caps).ends_with("/x-raw");
       });
   connect(
       "autoplug-select", +[](GstElement*, GstPad*, GstCaps* caps, GstElementFactory* factory, void* self) {
-        return reader_of(self).may_expose(caps, factory) ? Autoplug::kExpose : Autoplug::kTry;
+        if (may_never_end(factory)) return Autoplug::kSkip;
+ return reader_of(self).may_expose(caps, factory) ? Autoplug::kExpose : Autoplug::kTry;
       });
   connect(
       "pad-added", +[](GstElement*, GstPad* pad, void* self) { reader_of(self).link(pad); });
@@ -183,8 +208,7 @@ void VideoReader::note_undecodable(GstCaps* caps) {
   g_autofree char* name = gst_pb_utils_get_codec_description(caps);
   const std::string type = media_type_of(caps);
   const std::lock_guard lock(mutex_);
-  if (type.starts_with("video/")) undecodable_video_ = name;
-  if (type.starts_with("audio/")) undecodable_sound_ = name;
+  if (type.starts_with("audio/")) { undecodable_sound_ = name; } else if (type.starts_with("video/") || type == media_type_) { undecodable_video_ = name; }
 }
 
 void VideoReader::watch_end(GstPad* pad) {
@@ -344,18 +368,18 @@ std::optional<Error> VideoReader::damage() {
   if (!cause.empty()) return Error(path_, fmt::format("{} (frames read: {})", cause, frames_));
   const std::lock_guard lock(mutex_);
   if (!stored_sound_ || !tracks_.empty() || undecodable_sound_.empty()) return std::nullopt;
-  return Error(path_, "the sound is left out, as no GStreamer plugin here decodes " + undecodable_sound_);
+  return Error(path_, "its sound cannot be decoded here: " + undecodable_sound_);
 }
 
 void VideoReader::throw_without_frames() {
   const std::string cause = fault();
   const std::lock_guard lock(mutex_);
-  if (!undecodable_video_.empty())
-    throw Error(path_, "no GStreamer plugin here decodes " + undecodable_video_);
-  if (media_type_ == "image/gif") throw Error(path_, "a GIF cannot be read from a pipe");
-  if (all_exposed_ && !has_video_) throw NoVideoError(path_, "has no video");
   if (!gif_ && (media_type_.empty() || media_type_.starts_with("text/")))
     throw Error(path_, "not a video or a picture");
+  if (media_type_ == "image/gif") throw Error(path_, "a GIF cannot be read from a pipe");
+  if (!undecodable_video_.empty()) throw Error(path_, "not a video that can be decoded here: " + undecodable_video_);
+  if (all_exposed_ && !has_video_ ) throw NoVideoError(path_, "has no video");
+  
   throw Error(path_, cause.empty() ? "has no video frames" : cause);
 }
 

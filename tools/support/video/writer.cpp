@@ -19,9 +19,10 @@ CapsPtr encoded_frames(const Container& container, const GstVideoInfo& source) {
   const bool odd = source.width % 2 != 0 || source.height % 2 != 0;
   const bool full_chroma = odd && container.odd_size == Container::OddSize::kKeptByFullChroma;
   const int unit = container.odd_size == Container::OddSize::kRoundedUp ? 2 : 1;
-  GstVideoInfo info;
-  gst_video_info_set_format(&info, full_chroma ? GST_VIDEO_FORMAT_Y444 : GST_VIDEO_FORMAT_I420,
-                            GST_ROUND_UP_N(source.width, unit), GST_ROUND_UP_N(source.height, unit));
+  constexpr int kLeastSide = 16;  // That the encoders take.
+ const auto side = [&](int length) { return std::max(GST_ROUND_UP_N(length, unit), kLeastSide); };
+ GstVideoInfo info; gst_video_info_set_format(&info, full_chroma ? GST_VIDEO_FORMAT_Y444 : GST_VIDEO_FORMAT_I420,
+                            side(source.width), side(source.height));
   if (container.colorimetry) {
     gst_video_colorimetry_from_string(&info.colorimetry, container.colorimetry);
   } else if (GST_VIDEO_INFO_IS_YUV(&source)) {
@@ -74,7 +75,10 @@ VideoWriter::VideoWriter(const Path& path, int descriptor, const VideoFrame& fir
   if (std::string_view(container_.muxer.format).starts_with("video/quicktime"))
     g_object_set(video_pad, "trak-timescale", 90000, nullptr);
   let_video_wait_for_sound(video_pad);
-  for (size_t i = 0; i < sound_formats.size(); ++i) sound_.push_back(add_source(sound_stream(i), "identity"));
+  for (size_t i = 0; i < sound_formats.size(); ++i) {
+ // Without times in the file, a gap must be filled with silence.
+ const bool fill = container_.fixed_rate && media_type_of(sound_formats[i].get()) == "audio/x-raw";
+ sound_.push_back(add_source(sound_stream(i), fill ? "audioconvert ! audiorate" : "identity")); }
   pipeline_.play();
 }
 

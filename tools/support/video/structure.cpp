@@ -1,7 +1,8 @@
-#include "support/video/truncation.h"
+#include "support/video/structure.h"
 
 #include <gst/gst.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <map>
@@ -9,17 +10,52 @@
 namespace subcat::tool {
 namespace {
 
-// Only boxes of media count, as some cameras append data of their own.
-bool mp4_is_cut(std::string_view rest) {
-  while (rest.size() >= 16) {
+struct Mp4Box {
+  std::string_view type;
+  std::string_view content;
+  bool whole = true;
+};
+
+std::vector<Mp4Box> boxes_in(std::string_view rest) {
+  std::vector<Mp4Box> boxes;
+  while (rest.size() >= 8) {
     uint64_t size = GST_READ_UINT32_BE(rest.data());
-    if (size == 1) size = GST_READ_UINT64_BE(rest.data() + 8);
-    const std::string_view type = rest.substr(4, 4);
-    if (size > rest.size()) return type == "mdat" || type == "moof" || type == "moov";
-    if (size < 8) return false;
-    rest.remove_prefix(size);
+    const size_t header = size == 1 && rest.size() >= 16 ? 16 : 8;
+    if (header == 16) size = GST_READ_UINT64_BE(rest.data() + 8);
+    if (size < header) break;
+    boxes.push_back({rest.substr(4, 4), rest.substr(header, size - header), size <= rest.size()});
+    rest.remove_prefix(header + boxes.back().content.size());
   }
-  return false;
+  return boxes;
+}
+
+std::string_view box_in(std::string_view parent, std::string_view type) {
+  for (const Mp4Box& box : boxes_in(parent)) {
+    if (box.type == type) return box.content;
+  }
+  return {};
+}
+
+// Only boxes of media count, as some cameras append data of their own.
+bool mp4_is_cut(std::string_view bytes) {
+  const std::vector<Mp4Box> boxes = boxes_in(bytes);
+  return std::any_of(boxes.begin(), boxes.end(), [](const Mp4Box& box) {
+    return !box.whole && (box.type == "mdat" || box.type == "moof" || box.type == "moov");
+  });
+}
+
+struct Mp4Duration {
+  const char* field = nullptr;  // Its low 32 bits.
+  double seconds = 0;
+};
+
+// The headers of the movie and of a track's media start alike. Version 1 has times of 64 bits.
+Mp4Duration duration_in(std::string_view header) {
+  const bool wide = header.starts_with('\1');
+  if (header.size() < (wide ? 32 : 20)) return {};
+  const char* scale = header.data() + (wide ? 20 : 12);
+  const uint64_t ticks = wide ? GST_READ_UINT64_BE(scale + 4) : GST_READ_UINT32_BE(scale + 4);
+  return {scale + (wide ? 8 : 4), static_cast<double>(ticks) / std::max<uint32_t>(GST_READ_UINT32_BE(scale), 1)};
 }
 
 // The walk goes on inside the segment and its clusters, whose sizes a live recording does not state. It reads
@@ -96,6 +132,23 @@ bool is_cut_short(std::string_view bytes, const std::string& media_type) {
       {"video/x-matroska", matroska_is_cut},     {"video/x-msvideo", avi_is_cut}};
   const auto check = checks.find(media_type);
   return check != checks.end() && check->second(bytes);
+}
+
+std::vector<size_t> offsets_of_short_durations(std::string_view bytes) {
+  const std::string_view movie = box_in(bytes, "moov");
+  const double whole = duration_in(box_in(movie, "mvhd")).seconds;
+  std::multimap<std::string_view, Mp4Duration> tracks;  // By kind.
+  for (const Mp4Box& track : boxes_in(movie)) {
+    const std::string_view media = track.type == "trak" ? box_in(track.content, "mdia") : "";
+    const std::string_view handler = box_in(media, "hdlr");
+    if (handler.size() >= 12) tracks.emplace(handler.substr(8, 4), duration_in(box_in(media, "mdhd")));
+  }
+  std::vector<size_t> offsets;
+  for (const auto& [kind, duration] : tracks) {
+    const bool wanted = kind == "soun" || (kind == "vide" && tracks.count(kind) == 1);
+    if (wanted && duration.seconds > 0 && 5 * duration.seconds < whole) offsets.push_back(duration.field - bytes.data());
+  }
+  return offsets;
 }
 
 }  // namespace subcat::tool
