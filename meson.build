@@ -25,8 +25,10 @@ tbb = dependency('tbb', include_type: 'system')
 subdir('lib')
 subdir('lib/gst')
 subdir('plugins')
-if get_option('tool')
+if get_option('tool') or get_option('tests') or get_option('benchmarks') or get_option('fuzzers')
   subdir('lib/train')
+endif
+if get_option('tool') or get_option('benchmarks')
   subdir('tools')
 endif
 

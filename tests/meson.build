@@ -78,8 +78,11 @@ suites = {
 }
 
 foreach name, suite : suites
+  if name in ['tools', 'pipelines', 'models'] and not get_option('tool')
+    continue
+  endif
   program = executable(name + '-test', suite['sources'], override_options: quickly, dependencies: [workspace, suite['dependencies']])
-  programs = name in ['kernels', 'lib', 'train'] ? [] : [tool, plugin, apps]
+  programs = name in ['kernels', 'lib', 'train'] ? [] : [plugin, apps, get_variable('tool', [])]
   test(name, program, protocol: 'gtest', env: devenv, depends: programs, timeout: 900)
   alias_target('suite-' + name, program, programs)
 endforeach

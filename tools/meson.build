@@ -3,17 +3,8 @@ foreach module : ['app', 'base', 'pbutils', 'tag']
   tool_needs += dependency('gstreamer-@0@-1.0'.format(module), include_type: 'system')
 endforeach
 
-tool_video = static_library('tool-video',
-  'support/video/complaints.cpp',
-  'support/video/containers.cpp',
-  'support/video/gif.cpp',
-  'support/video/pipeline.cpp',
-  'support/video/reader.cpp',
-  'support/video/structure.cpp',
-  'support/video/writer.cpp',
-  dependencies: tool_needs)
-tool_support = declare_dependency(dependencies: tool_needs,
-  link_with: static_library('tool-support',
+tool_support = declare_dependency(dependencies: tool_needs, link_with: [
+  static_library('tool-support',
     'support/console.cpp',
     'support/footage.cpp',
     'support/inputs.cpp',
@@ -27,8 +18,17 @@ tool_support = declare_dependency(dependencies: tool_needs,
     'support/software_tag.cpp',
     'support/summaries.cpp',
     'support/tally.cpp',
-    link_whole: tool_video,
-    dependencies: tool_needs))
+    dependencies: tool_needs),
+  static_library('tool-video',
+    'support/video/complaints.cpp',
+    'support/video/containers.cpp',
+    'support/video/gif.cpp',
+    'support/video/pipeline.cpp',
+    'support/video/reader.cpp',
+    'support/video/structure.cpp',
+    'support/video/writer.cpp',
+    dependencies: tool_needs),
+])
 
 tool = executable('subcat',
   'commands/calibrate.cpp',
@@ -47,5 +47,5 @@ tool = executable('subcat',
     dependencies: tool_needs),
   cpp_args: '-DSUBCAT_VERSION="@0@"'.format(meson.project_version()),
   dependencies: [tool_support, dependency('CLI11', include_type: 'system')],
-  install: true,
+  install: get_option('tool'),
   install_rpath: library_rpath)

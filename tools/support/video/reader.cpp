@@ -16,8 +16,6 @@ namespace {
 constexpr GstClockTime kPoll = 50 * GST_MSECOND;
 constexpr int kUsualFrameRate = 25;  // What players assume for a stream that gives no times.
 
-
-
 // decodebin's answers to "autoplug-select", which no header declares.
 enum class Autoplug { kTry, kExpose, kSkip };
 
@@ -123,18 +121,19 @@ void VideoReader::connect_decoder() {
   connect(
       "source-setup", +[](GstElement*, GstElement* source, void* self) {
         if (const auto& gif = reader_of(self).gif_) feed_gif(GST_APP_SRC(source), *gif);
- for (const size_t offset : offsets_of_short_durations(reader_of(self).bytes_.view())) hide_duration(GST_BASE_SRC_PAD(source), offset);
+        for (const size_t offset : offsets_of_short_durations(reader_of(self).bytes_.view()))
+          hide_duration(GST_BASE_SRC_PAD(source), offset);
       });
   connect(
       "autoplug-continue", +[](GstElement*, GstPad*, GstCaps* caps, void* self) -> gboolean {
         const std::lock_guard lock(reader_of(self).mutex_);
         if (reader_of(self).media_type_.empty()) reader_of(self).media_type_ = media_type_of(caps);
-        return  !media_type_of(caps).ends_with("/x-raw");
+        return !media_type_of(caps).ends_with("/x-raw");
       });
   connect(
       "autoplug-select", +[](GstElement*, GstPad*, GstCaps* caps, GstElementFactory* factory, void* self) {
         if (may_never_end(factory)) return Autoplug::kSkip;
- return reader_of(self).may_expose(caps, factory) ? Autoplug::kExpose : Autoplug::kTry;
+        return reader_of(self).may_expose(caps, factory) ? Autoplug::kExpose : Autoplug::kTry;
       });
   connect(
       "pad-added", +[](GstElement*, GstPad* pad, void* self) { reader_of(self).link(pad); });
@@ -208,7 +207,11 @@ void VideoReader::note_undecodable(GstCaps* caps) {
   g_autofree char* name = gst_pb_utils_get_codec_description(caps);
   const std::string type = media_type_of(caps);
   const std::lock_guard lock(mutex_);
-  if (type.starts_with("audio/")) { undecodable_sound_ = name; } else if (type.starts_with("video/") || type == media_type_) { undecodable_video_ = name; }
+  if (type.starts_with("audio/")) {
+    undecodable_sound_ = name;
+  } else if (type.starts_with("video/") || type == media_type_) {
+    undecodable_video_ = name;
+  }
 }
 
 void VideoReader::watch_end(GstPad* pad) {
@@ -377,9 +380,10 @@ void VideoReader::throw_without_frames() {
   if (!gif_ && (media_type_.empty() || media_type_.starts_with("text/")))
     throw Error(path_, "not a video or a picture");
   if (media_type_ == "image/gif") throw Error(path_, "a GIF cannot be read from a pipe");
-  if (!undecodable_video_.empty()) throw Error(path_, "not a video that can be decoded here: " + undecodable_video_);
-  if (all_exposed_ && !has_video_ ) throw NoVideoError(path_, "has no video");
-  
+  if (!undecodable_video_.empty())
+    throw Error(path_, "not a video that can be decoded here: " + undecodable_video_);
+  if (all_exposed_ && !has_video_) throw NoVideoError(path_, "has no video");
+
   throw Error(path_, cause.empty() ? "has no video frames" : cause);
 }
 

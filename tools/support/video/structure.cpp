@@ -55,7 +55,8 @@ Mp4Duration duration_in(std::string_view header) {
   if (header.size() < (wide ? 32 : 20)) return {};
   const char* scale = header.data() + (wide ? 20 : 12);
   const uint64_t ticks = wide ? GST_READ_UINT64_BE(scale + 4) : GST_READ_UINT32_BE(scale + 4);
-  return {scale + (wide ? 8 : 4), static_cast<double>(ticks) / std::max<uint32_t>(GST_READ_UINT32_BE(scale), 1)};
+  return {scale + (wide ? 8 : 4),
+          static_cast<double>(ticks) / std::max<uint32_t>(GST_READ_UINT32_BE(scale), 1)};
 }
 
 // The walk goes on inside the segment and its clusters, whose sizes a live recording does not state. It reads
@@ -131,7 +132,7 @@ bool is_cut_short(std::string_view bytes, const std::string& media_type) {
       {"video/quicktime", mp4_is_cut},           {"video/webm", matroska_is_cut},
       {"video/x-matroska", matroska_is_cut},     {"video/x-msvideo", avi_is_cut}};
   const auto check = checks.find(media_type);
-  return check != checks.end() && check->second(bytes);
+  return !bytes.empty() && check != checks.end() && check->second(bytes);
 }
 
 std::vector<size_t> offsets_of_short_durations(std::string_view bytes) {
@@ -146,7 +147,8 @@ std::vector<size_t> offsets_of_short_durations(std::string_view bytes) {
   std::vector<size_t> offsets;
   for (const auto& [kind, duration] : tracks) {
     const bool wanted = kind == "soun" || (kind == "vide" && tracks.count(kind) == 1);
-    if (wanted && duration.seconds > 0 && 5 * duration.seconds < whole) offsets.push_back(duration.field - bytes.data());
+    if (wanted && duration.seconds > 0 && 5 * duration.seconds < whole)
+      offsets.push_back(duration.field - bytes.data());
   }
   return offsets;
 }

@@ -20,8 +20,9 @@ CapsPtr encoded_frames(const Container& container, const GstVideoInfo& source) {
   const bool full_chroma = odd && container.odd_size == Container::OddSize::kKeptByFullChroma;
   const int unit = container.odd_size == Container::OddSize::kRoundedUp ? 2 : 1;
   constexpr int kLeastSide = 16;  // That the encoders take.
- const auto side = [&](int length) { return std::max(GST_ROUND_UP_N(length, unit), kLeastSide); };
- GstVideoInfo info; gst_video_info_set_format(&info, full_chroma ? GST_VIDEO_FORMAT_Y444 : GST_VIDEO_FORMAT_I420,
+  const auto side = [&](int length) { return std::max(GST_ROUND_UP_N(length, unit), kLeastSide); };
+  GstVideoInfo info;
+  gst_video_info_set_format(&info, full_chroma ? GST_VIDEO_FORMAT_Y444 : GST_VIDEO_FORMAT_I420,
                             side(source.width), side(source.height));
   if (container.colorimetry) {
     gst_video_colorimetry_from_string(&info.colorimetry, container.colorimetry);
@@ -76,9 +77,10 @@ VideoWriter::VideoWriter(const Path& path, int descriptor, const VideoFrame& fir
     g_object_set(video_pad, "trak-timescale", 90000, nullptr);
   let_video_wait_for_sound(video_pad);
   for (size_t i = 0; i < sound_formats.size(); ++i) {
- // Without times in the file, a gap must be filled with silence.
- const bool fill = container_.fixed_rate && media_type_of(sound_formats[i].get()) == "audio/x-raw";
- sound_.push_back(add_source(sound_stream(i), fill ? "audioconvert ! audiorate" : "identity")); }
+    // Without times in the file, a gap must be filled with silence.
+    const bool fill = container_.fixed_rate && media_type_of(sound_formats[i].get()) == "audio/x-raw";
+    sound_.push_back(add_source(sound_stream(i), fill ? "audioconvert ! audiorate" : "identity"));
+ silent_[i] = GST_PAD(g_list_last(muxer->sinkpads)->data); }
   pipeline_.play();
 }
 
@@ -209,22 +211,31 @@ void VideoWriter::write(const std::vector<SoundPacket>& packets) {
   for (const auto& [track, sample] : packets) {
     GstAppSrc* source = sound_.at(track);
     if (!sample) {
-      gst_app_src_end_of_stream(source);
-      continue;
+      end_sound(track); continue;
     }
     GstBuffer* buffer = gst_sample_get_buffer(sample.get());
     GstCaps* format = gst_sample_get_caps(sample.get());
     // Opus repeats its headers, with the titles, in the stream. Muxers drop Vorbis's by their number.
     if (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_HEADER) && media_type_of(format) != "audio/x-vorbis")
       continue;
-    gst_app_src_set_caps(source, without_comments(format).get());
+    silent_.erase(track);
+ gst_app_src_set_caps(source, without_comments(format).get());
     if (gst_app_src_push_buffer(source, gst_buffer_ref(buffer)) == GST_FLOW_EOS)
       throw Error(path_, "the sound has too long a gap to be kept; give --no-audio");
   }
 }
 
-void VideoWriter::finish() {
-  for (GstAppSrc* source : sound_) gst_app_src_end_of_stream(source);
+// A track without a format would make the whole file unreadable, so an empty one is given some format.
+void VideoWriter::end_sound(size_t track) {
+  if (const auto silent = silent_.extract(track)) {
+    g_autoptr(GstCaps) format = gst_caps_fixate(gst_pad_get_pad_template_caps(silent.mapped()));
+    gst_pad_send_event(silent.mapped(), gst_event_new_stream_start("silence"));
+    gst_pad_send_event(silent.mapped(), gst_event_new_caps(format));
+  }
+  gst_app_src_end_of_stream(sound_[track]);
+}
+
+void VideoWriter::finish() { for (size_t track = 0; track < sound_.size(); ++track) end_sound(track);
   if (held_) push_held(held_->time + held_->duration);
   gst_app_src_end_of_stream(video_);
   pipeline_.check(GST_CLOCK_TIME_NONE);

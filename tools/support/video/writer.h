@@ -3,6 +3,7 @@
 #include <gst/app/app.h>
 #include <gst/pbutils/pbutils.h>
 
+#include <map>
 #include <vector>
 
 #include "support/video/containers.h"
@@ -33,7 +34,8 @@ class VideoWriter {
   GstAppSrc* add_source(const std::string& stream, const std::string& filter);
   GstElement* configure(const Encoding& encoding);
   void let_video_wait_for_sound(GstPad* video_pad);
-  void push_held(GstClockTime end);
+  void end_sound(size_t track);
+void push_held(GstClockTime end);
   void push(GstClockTime time, GstClockTime duration);
 
   Path path_;
@@ -44,6 +46,7 @@ class VideoWriter {
   uint64_t slots_ = 0;              // Filled so far, at a fixed rate.
   GstAppSrc* video_ = nullptr;
   std::vector<GstAppSrc*> sound_;
+ std::map<size_t, GstPad*> silent_;  // The muxer's pads of the tracks that have had no sound yet.
   Pipeline pipeline_;
 };
 
