@@ -25,6 +25,7 @@ tool_support = declare_dependency(dependencies: tool_needs, link_with: [
     'support/video/gif.cpp',
     'support/video/pipeline.cpp',
     'support/video/reader.cpp',
+    'support/video/source.cpp',
     'support/video/structure.cpp',
     'support/video/writer.cpp',
     dependencies: tool_needs),

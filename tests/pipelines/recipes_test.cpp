@@ -91,6 +91,13 @@ TEST_F(Recipes, Redact) {
   EXPECT_EQ(wheels_in("out.webm"), 0);
 }
 
+TEST_F(Recipes, RedactDropsTheSoundAndTakesAnyName) {
+  output_of("ffmpeg -v error -i 'a clip.avi' -f lavfi -i sine=d=2 -c:v copy ./-in.mkv");
+  output_of(recipe("redact.sh") + "-in.mkv '-a ! b.webm' " + shapes_model());
+  EXPECT_EQ(output_of("ffprobe -v error -show_entries stream=codec_type -of csv=p=0 './-a ! b.webm'"),
+            "video\n");
+}
+
 TEST_F(Recipes, Cameras) {
   const std::string ends =
       "SOURCE='filesrc location=0.png ! pngdec ! imagefreeze is-live=true num-buffers=25' SINK='subcatjson ! "

@@ -24,10 +24,12 @@ std::string text_of(GstMessage* message) {
   const auto parse =
       GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR ? gst_message_parse_error : gst_message_parse_warning;
   g_autofree char* details = nullptr;
- parse(message, &error, &details);
- // Only the details, at their end, give the system's cause.
- const char* cause = details && g_error_matches(error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE) ? g_strrstr(details, ": ") : nullptr;
- return cause ? std::string("cannot be written") + cause : error->message;
+  parse(message, &error, &details);
+  // Only the details, at their end, give the system's cause.
+  const char* cause = details && g_error_matches(error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE)
+                          ? g_strrstr(details, ": ")
+                          : nullptr;
+  return cause ? std::string("cannot be written") + cause : error->message;
 }
 
 Pipeline::Pipeline(const std::string& description, Path file) : file_(std::move(file)) {

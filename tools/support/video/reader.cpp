@@ -1,6 +1,5 @@
 #include "support/video/reader.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <gst/pbutils/pbutils.h>
 
@@ -8,7 +7,6 @@
 #include <set>
 
 #include "support/interruption.h"
-#include "support/video/structure.h"
 
 namespace subcat::tool {
 namespace {
@@ -46,72 +44,21 @@ GstClockTime duration_of(const GstBuffer* buffer) {
   return GST_BUFFER_DURATION_IS_VALID(buffer) ? GST_BUFFER_DURATION(buffer) : 0;
 }
 
-// The demuxer reads "unknown" at that place in the file, and so keeps the track.
-void hide_duration(GstPad* source, size_t offset) {
-  const auto on_buffer = [](GstPad*, GstPadProbeInfo* info, void* data) {
-    const size_t at = GPOINTER_TO_SIZE(data);
-    GstBuffer* buffer = GST_PAD_PROBE_INFO_BUFFER(info);
-    const guint64 start = GST_BUFFER_OFFSET(buffer);
-    if (at >= start && at + 4 <= start + gst_buffer_get_size(buffer)) {
-      info->data = buffer = gst_buffer_make_writable(buffer);
-      gst_buffer_fill(buffer, at - start, "\x7F\xFF\xFF\xFF", 4);
-    }
-    return GST_PAD_PROBE_OK;
-  };
-  gst_pad_add_probe(source, GST_PAD_PROBE_TYPE_BUFFER, on_buffer, GSIZE_TO_POINTER(offset), nullptr);
-}
-
-void feed_gif(GstAppSrc* source, const Gif& gif) {
-  const bool steady = gif.steady && !gif.frames.empty();
-  g_autoptr(GstCaps) caps =
-      gst_caps_from_string(fmt::format("image/gst-libav-gif,parsed=true,framerate={}/{}", steady ? 1000 : 0,
-                                       steady ? gif.frames[0].duration / GST_MSECOND : 1)
-                               .c_str());
-  g_object_set(source, "caps", caps, "format", GST_FORMAT_TIME, nullptr);
-  for (const Gif::Frame& frame : gif.frames) {
-    gst_app_src_push_buffer(
-        source, gst_buffer_new_wrapped_full(GST_MEMORY_FLAG_READONLY, const_cast<char*>(frame.bytes.data()),
-                                            frame.bytes.size(), 0, frame.bytes.size(), nullptr, nullptr));
-  }
-  gst_app_src_end_of_stream(source);
-}
-
 }  // namespace
 
 VideoReader::VideoReader(Path path, CapsPtr stored_sound)
     : path_(std::move(path)),
-      bytes_(path_),
+      source_(path_),
       stored_sound_(std::move(stored_sound)),
       pipeline_(fmt::format("uridecodebin name=decoder  videoconvert name=video ! {} ! videoscale ! "
                             "video/x-raw,pixel-aspect-ratio=1/1 ! videoflip video-direction=auto ! "
                             "appsink name=frames sync=false async=false max-buffers=4",
                             gst::kVideoCaps),
                 path_) {
-  open_source();
+  g_object_set(pipeline_.element("decoder"), "uri", source_.uri().c_str(), nullptr);
   connect_decoder();
   // A failure is on the bus, where next_frame() finds it.
   gst_element_set_state(GST_ELEMENT(pipeline_.bin()), GST_STATE_PLAYING);
-}
-
-void VideoReader::open_source() {
-  // A pipe is opened without waiting for its writer and then polled, so that Ctrl-C is heard meanwhile.
-  Descriptor file(open(path_.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-  if (!file) throw Error(path_, g_strerror(errno));
-  std::string uri;
-  if (fs::is_fifo(path_)) {
-    pipe_ = std::move(file);
-    uri = fmt::format("fd://{}", pipe_.number());
-  } else if (!fs::is_regular_file(path_)) {
-    throw Error(path_, "not a file or a pipe");
-  } else if (fs::is_empty(path_)) {
-    throw Error(path_, "is empty");
-  } else if (bytes_.view().starts_with("GIF8")) {
-    gif_ = split_gif(bytes_.view());
-    uri = "appsrc://";
-  } else {
-    uri = uri_of(path_);
-  }
-  g_object_set(pipeline_.element("decoder"), "uri", uri.c_str(), nullptr);
 }
 
 void VideoReader::connect_decoder() {
@@ -119,11 +66,8 @@ void VideoReader::connect_decoder() {
     g_signal_connect(pipeline_.element("decoder"), signal, G_CALLBACK(callback), this);
   };
   connect(
-      "source-setup", +[](GstElement*, GstElement* source, void* self) {
-        if (const auto& gif = reader_of(self).gif_) feed_gif(GST_APP_SRC(source), *gif);
-        for (const size_t offset : offsets_of_short_durations(reader_of(self).bytes_.view()))
-          hide_duration(GST_BASE_SRC_PAD(source), offset);
-      });
+      "source-setup",
+      +[](GstElement*, GstElement* source, void* self) { reader_of(self).source_.set_up(source); });
   connect(
       "autoplug-continue", +[](GstElement*, GstPad*, GstCaps* caps, void* self) -> gboolean {
         const std::lock_guard lock(reader_of(self).mutex_);
@@ -134,6 +78,11 @@ void VideoReader::connect_decoder() {
       "autoplug-select", +[](GstElement*, GstPad*, GstCaps* caps, GstElementFactory* factory, void* self) {
         if (may_never_end(factory)) return Autoplug::kSkip;
         return reader_of(self).may_expose(caps, factory) ? Autoplug::kExpose : Autoplug::kTry;
+      });
+  connect(
+      "deep-element-added", +[](GstBin*, GstBin*, GstElement* element, void* self) {
+        if (GST_IS_VIDEO_DECODER(element))
+          reader_of(self).source_.set_up_video(GST_VIDEO_DECODER_SINK_PAD(element));
       });
   connect(
       "pad-added", +[](GstElement*, GstPad* pad, void* self) { reader_of(self).link(pad); });
@@ -151,10 +100,11 @@ void VideoReader::connect_decoder() {
 
 // The decoder would give each frame the time of the first.
 SamplePtr VideoReader::with_gif_time(SamplePtr sample) const {
-  if (!sample || !gif_ || frames_ >= std::ssize(gif_->frames)) return sample;
+  const std::optional<Gif>& gif = source_.gif();
+  if (!sample || !gif || frames_ >= std::ssize(gif->frames)) return sample;
   const gst::BufferPtr buffer(gst_buffer_copy(gst_sample_get_buffer(sample.get())));
-  GST_BUFFER_PTS(buffer.get()) = gif_->frames[frames_].time;
-  GST_BUFFER_DURATION(buffer.get()) = gif_->frames[frames_].duration;
+  GST_BUFFER_PTS(buffer.get()) = gif->frames[frames_].time;
+  GST_BUFFER_DURATION(buffer.get()) = gif->frames[frames_].duration;
   return SamplePtr(gst_sample_new(buffer.get(), gst_sample_get_caps(sample.get()),
                                   gst_sample_get_segment(sample.get()), nullptr));
 }
@@ -249,7 +199,7 @@ SamplePtr VideoReader::pull(GstAppSink* sink) {
     if (const std::lock_guard lock(mutex_); all_exposed_ && !has_video_) break;
     if (polls < (error_.empty() ? kPollsToStall : kPollsAfterError)) continue;
     const bool idle = std::clock() - since < polls * kCostOfPoll;
-    if (idle && error_.empty() && !pipe_) error_ = "decoding has stalled";
+    if (idle && error_.empty() && !source_.is_pipe()) error_ = "decoding has stalled";
     if (idle && !error_.empty()) break;
     since = std::clock();
     polls = 0;
@@ -336,7 +286,7 @@ std::vector<SoundPacket> VideoReader::sound_before(GstClockTime time) {
 GstClockTime VideoReader::duration() const {
   gint64 duration = 0;
   gst_element_query_duration(pipeline_.element("frames"), GST_FORMAT_TIME, &duration);
-  return std::max<gint64>(duration, 0);
+  return duration > 0 ? duration : source_.hidden_duration();
 }
 
 bool VideoReader::ends_early() const {
@@ -346,13 +296,13 @@ bool VideoReader::ends_early() const {
                                               "video/x-ms-asf"};
   const GstClockTime stated = duration();
   const std::lock_guard lock(mutex_);
-  return (exact.contains(media_type_) || (pipe_ && media_type_ == "video/quicktime")) &&
+  return (exact.contains(media_type_) || (source_.is_pipe() && media_type_ == "video/quicktime")) &&
          reached_ + 2 * longest_frame_ + GST_SECOND / 4 < stated;
 }
 
 std::string VideoReader::fault() {
   read_bus();
-  if (const std::lock_guard lock(mutex_); (gif_ && !gif_->whole) || is_cut_short(bytes_.view(), media_type_))
+  if (const std::lock_guard lock(mutex_); source_.is_incomplete(media_type_))
     return "the file is truncated or damaged";
   for (const std::string& cause : {error_, warning_, complaints_.first()}) {
     if (!cause.empty()) return "the file is damaged: " + cause;
@@ -377,7 +327,7 @@ std::optional<Error> VideoReader::damage() {
 void VideoReader::throw_without_frames() {
   const std::string cause = fault();
   const std::lock_guard lock(mutex_);
-  if (!gif_ && (media_type_.empty() || media_type_.starts_with("text/")))
+  if (!source_.gif() && (media_type_.empty() || media_type_.starts_with("text/")))
     throw Error(path_, "not a video or a picture");
   if (media_type_ == "image/gif") throw Error(path_, "a GIF cannot be read from a pipe");
   if (!undecodable_video_.empty())

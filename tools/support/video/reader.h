@@ -8,10 +8,8 @@
 #include <vector>
 
 #include "subcat/error.h"
-#include "support/descriptor.h"
-#include "support/media_kind.h"
 #include "support/video/complaints.h"
-#include "support/video/gif.h"
+#include "support/video/source.h"
 #include "support/video/streams.h"
 #include "support/video/timeline.h"
 
@@ -50,7 +48,6 @@ class VideoReader {
     bool ended = false;
   };
 
-  void open_source();
   void connect_decoder();
   bool may_expose(GstCaps* caps, GstElementFactory* factory) const;
   GstAppSink* add_sink();
@@ -69,10 +66,8 @@ class VideoReader {
   [[noreturn]] void throw_without_frames();
 
   const Path path_;
-  const FileBytes bytes_;
+  const VideoSource source_;
   const CapsPtr stored_sound_;
-  Descriptor pipe_;
-  std::optional<Gif> gif_;
   Complaints complaints_;
 
   Timeline timeline_;

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdint>
 #include <map>
+#include <vector>
 
 namespace subcat::tool {
 namespace {
@@ -42,21 +43,6 @@ bool mp4_is_cut(std::string_view bytes) {
   return std::any_of(boxes.begin(), boxes.end(), [](const Mp4Box& box) {
     return !box.whole && (box.type == "mdat" || box.type == "moof" || box.type == "moov");
   });
-}
-
-struct Mp4Duration {
-  const char* field = nullptr;  // Its low 32 bits.
-  double seconds = 0;
-};
-
-// The headers of the movie and of a track's media start alike. Version 1 has times of 64 bits.
-Mp4Duration duration_in(std::string_view header) {
-  const bool wide = header.starts_with('\1');
-  if (header.size() < (wide ? 32 : 20)) return {};
-  const char* scale = header.data() + (wide ? 20 : 12);
-  const uint64_t ticks = wide ? GST_READ_UINT64_BE(scale + 4) : GST_READ_UINT32_BE(scale + 4);
-  return {scale + (wide ? 8 : 4),
-          static_cast<double>(ticks) / std::max<uint32_t>(GST_READ_UINT32_BE(scale), 1)};
 }
 
 // The walk goes on inside the segment and its clusters, whose sizes a live recording does not state. It reads
@@ -135,22 +121,23 @@ bool is_cut_short(std::string_view bytes, const std::string& media_type) {
   return !bytes.empty() && check != checks.end() && check->second(bytes);
 }
 
-std::vector<size_t> offsets_of_short_durations(std::string_view bytes) {
-  const std::string_view movie = box_in(bytes, "moov");
-  const double whole = duration_in(box_in(movie, "mvhd")).seconds;
-  std::multimap<std::string_view, Mp4Duration> tracks;  // By kind.
-  for (const Mp4Box& track : boxes_in(movie)) {
-    const std::string_view media = track.type == "trak" ? box_in(track.content, "mdia") : "";
-    const std::string_view handler = box_in(media, "hdlr");
-    if (handler.size() >= 12) tracks.emplace(handler.substr(8, 4), duration_in(box_in(media, "mdhd")));
+std::optional<Mp4Movie> read_mp4_movie(std::string_view bytes) {
+  const std::string_view moov = box_in(bytes, "moov");
+  const std::string_view header = box_in(moov, "mvhd");
+  if (header.size() < 32) return std::nullopt;
+  const bool wide = header[0] == 1;  // Version 1 has times of 64 bits.
+  const char* scale = header.data() + (wide ? 20 : 12);
+  const uint64_t ticks = wide ? GST_READ_UINT64_BE(scale + 4) : GST_READ_UINT32_BE(scale + 4);
+  Mp4Movie movie{static_cast<size_t>(scale + 4 - bytes.data()), wide ? 8U : 4U,
+                 static_cast<double>(ticks) / std::max<uint32_t>(GST_READ_UINT32_BE(scale), 1)};
+  int videos = 0;
+  for (const Mp4Box& track : boxes_in(moov)) {
+    const std::string_view handler = box_in(box_in(track.content, "mdia"), "hdlr");
+    if (track.type != "trak" || handler.size() < 12 || handler.substr(8, 4) != "vide") continue;
+    ++videos;
+    movie.video_is_edited = !box_in(track.content, "edts").empty();
   }
-  std::vector<size_t> offsets;
-  for (const auto& [kind, duration] : tracks) {
-    const bool wanted = kind == "soun" || (kind == "vide" && tracks.count(kind) == 1);
-    if (wanted && duration.seconds > 0 && 5 * duration.seconds < whole)
-      offsets.push_back(duration.field - bytes.data());
-  }
-  return offsets;
+  return videos == 1 ? std::optional(movie) : std::nullopt;
 }
 
 }  // namespace subcat::tool

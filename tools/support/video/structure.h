@@ -1,9 +1,9 @@
 // What a file's bytes tell and its demuxer does not.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace subcat::tool {
 
@@ -11,8 +11,14 @@ namespace subcat::tool {
 /// that do not tell.
 bool is_cut_short(std::string_view bytes, const std::string& media_type);
 
-/// In an MP4 file, the 32-bit durations of the sound tracks, and of a sole video track, that last less than a
-/// fifth of the movie. qtdemux takes such a track for a preview, and drops it.
-std::vector<size_t> offsets_of_short_durations(std::string_view bytes);
+struct Mp4Movie {
+  size_t duration_offset = 0;  ///< Where the file states its length,
+  size_t duration_size = 0;    ///< in so many bytes.
+  double seconds = 0;
+  bool video_is_edited = false;  ///< An edit list says which of its frames are shown.
+};
+
+/// Nothing unless it is an MP4 or QuickTime file with one video track.
+std::optional<Mp4Movie> read_mp4_movie(std::string_view bytes);
 
 }  // namespace subcat::tool

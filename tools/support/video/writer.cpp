@@ -15,6 +15,15 @@ namespace {
 
 std::string sound_stream(size_t track) { return fmt::format("sound{}", track); }
 
+bool is_quicktime(const Container& container) {
+  return std::string_view(container.muxer.format).starts_with("video/quicktime");
+}
+
+bool is_matroska(const Container& container) {
+  const std::string_view format = container.muxer.format;
+  return format == "video/x-matroska" || format == "video/webm";
+}
+
 CapsPtr encoded_frames(const Container& container, const GstVideoInfo& source) {
   const bool odd = source.width % 2 != 0 || source.height % 2 != 0;
   const bool full_chroma = odd && container.odd_size == Container::OddSize::kKeptByFullChroma;
@@ -73,14 +82,14 @@ VideoWriter::VideoWriter(const Path& path, int descriptor, const VideoFrame& fir
   configure(container_.video);
   GstPad* video_pad = GST_PAD(muxer->sinkpads->data);
   // MP4's time scale would follow the frame rate, and be too coarse for one that varies.
-  if (std::string_view(container_.muxer.format).starts_with("video/quicktime"))
-    g_object_set(video_pad, "trak-timescale", 90000, nullptr);
+  if (is_quicktime(container_)) g_object_set(video_pad, "trak-timescale", 90000, nullptr);
   let_video_wait_for_sound(video_pad);
   for (size_t i = 0; i < sound_formats.size(); ++i) {
     // Without times in the file, a gap must be filled with silence.
     const bool fill = container_.fixed_rate && media_type_of(sound_formats[i].get()) == "audio/x-raw";
     sound_.push_back(add_source(sound_stream(i), fill ? "audioconvert ! audiorate" : "identity"));
- silent_[i] = GST_PAD(g_list_last(muxer->sinkpads)->data); }
+    silent_[i] = GST_PAD(g_list_last(muxer->sinkpads)->data);
+  }
   pipeline_.play();
 }
 
@@ -211,7 +220,8 @@ void VideoWriter::write(const std::vector<SoundPacket>& packets) {
   for (const auto& [track, sample] : packets) {
     GstAppSrc* source = sound_.at(track);
     if (!sample) {
-      end_sound(track); continue;
+      end_sound(track);
+      continue;
     }
     GstBuffer* buffer = gst_sample_get_buffer(sample.get());
     GstCaps* format = gst_sample_get_caps(sample.get());
@@ -219,23 +229,25 @@ void VideoWriter::write(const std::vector<SoundPacket>& packets) {
     if (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_HEADER) && media_type_of(format) != "audio/x-vorbis")
       continue;
     silent_.erase(track);
- gst_app_src_set_caps(source, without_comments(format).get());
+    gst_app_src_set_caps(source, without_comments(format).get());
     if (gst_app_src_push_buffer(source, gst_buffer_ref(buffer)) == GST_FLOW_EOS)
       throw Error(path_, "the sound has too long a gap to be kept; give --no-audio");
   }
 }
 
-// A track without a format would make the whole file unreadable, so an empty one is given some format.
+// Matroska's muxer leaves an empty track out. In other files it needs some format, or they are unreadable.
 void VideoWriter::end_sound(size_t track) {
-  if (const auto silent = silent_.extract(track)) {
+  if (const auto silent = silent_.extract(track); silent && !is_matroska(container_)) {
     g_autoptr(GstCaps) format = gst_caps_fixate(gst_pad_get_pad_template_caps(silent.mapped()));
+    gst_caps_set_simple(format, "rate", G_TYPE_INT, 48000, nullptr);
     gst_pad_send_event(silent.mapped(), gst_event_new_stream_start("silence"));
     gst_pad_send_event(silent.mapped(), gst_event_new_caps(format));
   }
   gst_app_src_end_of_stream(sound_[track]);
 }
 
-void VideoWriter::finish() { for (size_t track = 0; track < sound_.size(); ++track) end_sound(track);
+void VideoWriter::finish() {
+  for (size_t track = 0; track < sound_.size(); ++track) end_sound(track);
   if (held_) push_held(held_->time + held_->duration);
   gst_app_src_end_of_stream(video_);
   pipeline_.check(GST_CLOCK_TIME_NONE);

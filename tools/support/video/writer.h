@@ -35,7 +35,7 @@ class VideoWriter {
   GstElement* configure(const Encoding& encoding);
   void let_video_wait_for_sound(GstPad* video_pad);
   void end_sound(size_t track);
-void push_held(GstClockTime end);
+  void push_held(GstClockTime end);
   void push(GstClockTime time, GstClockTime duration);
 
   Path path_;
@@ -46,7 +46,7 @@ void push_held(GstClockTime end);
   uint64_t slots_ = 0;              // Filled so far, at a fixed rate.
   GstAppSrc* video_ = nullptr;
   std::vector<GstAppSrc*> sound_;
- std::map<size_t, GstPad*> silent_;  // The muxer's pads of the tracks that have had no sound yet.
+  std::map<size_t, GstPad*> silent_;  // The muxer's pads of the tracks that have had no sound yet.
   Pipeline pipeline_;
 };
 

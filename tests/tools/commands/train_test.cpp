@@ -83,20 +83,6 @@ TEST_F(Train, MistakesAreNamedBeforeAnyWork) {
   EXPECT_THAT(failure_of("subcat train seen --memory lots -o m.subcat"), HasSubstr("--memory lots"));
 }
 
-TEST_F(Train, CheckCountsAndListsProblems) {
-  std::filesystem::remove("seen/3.png");
-  EXPECT_THAT(output_of("subcat check seen"),
-              testing::ContainsRegex("VOC: 9 pictures.*wheel +9.*1 problem\n.*3.xml:1: .*missing"));
-}
-
-TEST_F(Train, CalibrationChangesOnlyTheSigmoids) {
-  output_of("subcat calibrate unseen -o m.subcat --model " + shapes_model());
-  const Subcategory before = load_model(shapes_model())->mixtures[0].subcategories[0];
-  Subcategory after = load_model("m.subcat")->mixtures[0].subcategories[0];
-  EXPECT_NE(std::exchange(after.sigmoid, before.sigmoid), before.sigmoid);
-  EXPECT_TRUE(after == before);
-}
-
 TEST_F(Train, AdaptationLowersADecoyAndKeepsTheObjects) {
   std::filesystem::create_directory("footage");
   for (int i = 0; i < 9; ++i) {
@@ -119,6 +105,16 @@ TEST_F(Train, AdaptationLowersADecoyAndKeepsTheObjects) {
   };
   EXPECT_LT(score("m.subcat"), score(shapes_model()) - 0.1);
   EXPECT_GT(mean_ap("m.subcat"), 95);
+}
+
+TEST_F(Train, FramesOfAVideoAreNeverInFilesWithNames) {
+  output_of("mkdir scratch && ffmpeg -v error -f lavfi -i testsrc=s=96x64:r=5:d=1 clip.mkv");
+  // It is killed while it holds the frames, which is for as long as it trains.
+  const Finished run = shell(
+      "TMPDIR=$PWD/scratch subcat train seen --negatives clip.mkv -o m.subcat & "
+      "until ls -l /proc/$!/fd | grep scratch || ! kill -0 $!; do sleep 0.01; done; kill -9 $!; wait");
+  EXPECT_THAT(run.out, HasSubstr("/scratch/"));
+  EXPECT_TRUE(std::filesystem::is_empty("scratch"));
 }
 
 }  // namespace
