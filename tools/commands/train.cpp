@@ -8,6 +8,7 @@
 #include "support/media_kind.h"
 #include "support/output_guard.h"
 #include "support/summaries.h"
+#include "support/video/reader.h"
 #include "train/data/image_file.h"
 #include "train/data/verification.h"
 #include "train/detect/adaptation.h"
@@ -72,8 +73,13 @@ void add_negatives(Dataset& all, const Path& path, const train::Split& split, Fo
     const MediaKind kind = kind_of(file);
     any_picture |= kind == MediaKind::kPicture;
     if (kind != MediaKind::kVideo) continue;
-    all.append(footage.add(file));
-    any_video = true;
+    try {
+      all.append(footage.add(file));
+      any_video = true;
+    } catch (const NoVideoError& error) {
+      if (!folder) throw;
+      all.problems.push_back({{}, fmt::format("{}; left out", error.what())});
+    }
   }
   if (any_picture || !any_video) all.append(train::load_backgrounds(path, split));
 }
