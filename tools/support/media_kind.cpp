@@ -43,9 +43,9 @@ MediaKind kind_of_content(const Path& path) {
 }
 
 MediaKind kind_of(const Path& path) {
-  static const std::set<std::string> videos = {".avi", ".flv", ".gif",  ".m4v", ".mkv",
-                                               ".mov", ".mp4", ".mpeg", ".mpg", ".mts",
-                                               ".ogv", ".ts",  ".webm", ".wmv", ".y4m"};
+  static const std::set<std::string> videos = {".avi", ".flv", ".gif",  ".h264", ".h265", ".m4v",
+                                               ".mkv", ".mov", ".mp4",  ".mpeg", ".mpg",  ".mts",
+                                               ".ogv", ".ts",  ".webm", ".wmv",  ".y4m"};
   const MediaKind kind = kind_of_content(path);
   std::error_code ignored;
   if (kind != MediaKind::kOther || fs::is_other(path, ignored)) return kind;
@@ -74,8 +74,11 @@ std::string FileBytes::media_type() const {
   GstTypeFindProbability probability = GST_TYPE_FIND_NONE;
   g_autoptr(GstCaps) caps = gst_type_find_helper_for_data(
       nullptr, reinterpret_cast<const guint8*>(head.data()), head.size(), &probability);
-  // The finders of raw streams see a faint likeness in any binary file.
-  return caps && probability >= GST_TYPE_FIND_POSSIBLE ? media_type_of(caps) : "";
+  if (!caps || probability < GST_TYPE_FIND_POSSIBLE) return {};
+  // The finders of raw streams look for start codes anywhere, and so see them in model files too.
+  static const std::set<std::string> raw = {"video/mpeg", "video/x-h263", "video/x-h264", "video/x-h265"};
+  const std::string type = media_type_of(caps);
+  return raw.contains(type) && !head.starts_with(std::string_view("\0\0", 2)) ? "" : type;
 }
 
 }  // namespace subcat::tool

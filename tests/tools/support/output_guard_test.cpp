@@ -47,6 +47,13 @@ TEST_F(OutputGuard, OnlyWhatSubcatWroteIsReplacedUnasked) {
   }
 }
 
+TEST_F(OutputGuard, AModelWhoseBytesHoldStartCodesIsNoVideo) {
+  ffmpeg("-i in.mp4 raw.h264");
+  write("old.subcat", contents("m.subcat").substr(0, 200) + contents("raw.h264"));
+  output_of("subcat merge m.subcat -o old.subcat");
+  EXPECT_THAT(failure_of("subcat merge m.subcat -o raw.h264"), HasSubstr("is a picture or video"));
+}
+
 TEST_F(OutputGuard, NoDocumentReplacesAPictureOrVideo) {
   for (const std::string& command :
        {detect("frames/0.png --log in.mp4"), std::string("subcat merge m.subcat -o frames/0.png")})
