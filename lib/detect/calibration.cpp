@@ -27,9 +27,11 @@ Detections calibrate(const Model& model, std::span<const Candidate> candidates, 
   for (const auto& [index, members] : by_label) {
     const Mixture& mixture = model.mixtures.at(index);
     const double threshold = options.threshold < 0 ? mixture.threshold : options.threshold;
-    for (const Group& group : merge_candidates(mixture, members, static_cast<float>(options.iou_threshold))) {
+    const double least = std::min(threshold, kWeakShare * mixture.threshold);
+    for (const Group& group : merge_candidates(mixture, members, static_cast<float>(options.iou_threshold),
+                                               static_cast<float>(least))) {
       const float confidence = mixture.confidence(std::log(group.evidence));
-      if (confidence < std::min(threshold, kWeakShare * mixture.threshold)) break;
+      if (confidence < least) break;
       const Candidate& leader = members[group.leader];
       (confidence < threshold ? result.weak : result.accepted)
           .push_back({mixture.label, index, confidence, leader.score, leader.subcategory, group.box});

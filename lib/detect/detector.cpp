@@ -55,7 +55,8 @@ struct Detector::State {
                                         const Changes& changes) {
     constexpr float kReach = 0.25F;  // From the centre, in sizes.
     constexpr float kLeastShare = 0.125F;
-    if (!changes) return {kEverywhere};
+    // A level that is computed whole costs next to nothing more to scan whole.
+    if (!changes || (mixture.extractor->traits().whole_levels && !changes->empty())) return {kEverywhere};
     float columns = 0;
     float rows = 0;
     for (const Subcategory& subcategory : mixture.subcategories) {
@@ -66,6 +67,14 @@ struct Detector::State {
     std::vector<Box> areas = *changes;
     std::erase_if(areas, [&](const Box& area) { return area.area() < kLeastShare * object.area(); });
     return grow_and_merge(std::move(areas), kReach * object.width, kReach * object.height);
+  }
+
+  // For features whose levels each find many sizes. The slack is what choosing the nearest level gives
+  // others.
+  bool is_of_asked_height(const Box& box) const {
+    constexpr float kSlack = 1.15F;
+    return box.height * kSlack >= static_cast<float>(options.min_height) &&
+           (options.max_height == 0 || box.height <= kSlack * static_cast<float>(options.max_height));
   }
 
   void scan(int index, const ScanPlan& plan, const Pyramid& pyramid, int level, const Changes& changes,
@@ -81,9 +90,9 @@ struct Detector::State {
       plan.scan(level, area, memory, placements);
     }
     for (const Placement& placement : placements) {
-      results.push_back(
-          {{index, placement.subcategory, placement.score, predict_box(mixture, pyramid, placement)},
-           placement.window.corner});
+      const Box box = predict_box(mixture, pyramid, placement);
+      if (mixture.extractor->traits().largest_object == 0 || is_of_asked_height(box))
+        results.push_back({{index, placement.subcategory, placement.score, box}, placement.window.corner});
     }
   }
 

@@ -41,7 +41,7 @@ Group gather(const Mixture& mixture, std::span<const Calibrated> remaining) {
 }  // namespace
 
 std::vector<Group> merge_candidates(const Mixture& mixture, std::span<const Candidate> candidates,
-                                    float iou_threshold) {
+                                    float iou_threshold, float least_confidence) {
   std::vector<Calibrated> remaining;
   for (int i = 0; i < std::ssize(candidates); ++i) {
     const Candidate& candidate = candidates[i];
@@ -54,13 +54,17 @@ std::vector<Group> merge_candidates(const Mixture& mixture, std::span<const Cand
   remaining.resize(std::min(remaining.size(), kMaxCandidates));
 
   // A box that lies inside a better one is a piece of the same object. A higher threshold relaxes both rules.
-  const float inside_threshold = iou_threshold + 0.3F;
+  // Roots that find many sizes seldom fire on pieces, and more often on an object in front of another.
+  const float inside_threshold =
+      iou_threshold + (mixture.extractor->traits().largest_object > 0 ? 0.5F : 0.3F);
   const auto covered = [&](const Box& box, const Box& better) {
     return overlap(box, better) > iou_threshold || share_inside(box, better) > inside_threshold;
   };
   std::vector<Group> groups;
   while (!remaining.empty()) {
     const Group group = gather(mixture, remaining);
+    // Without support, evidence only falls from here on.
+    if (mixture.support_weight == 0 && mixture.confidence(std::log(group.evidence)) < least_confidence) break;
     const Box leader = remaining.front().box;
     std::erase_if(remaining, [&](const Calibrated& other) {
       return other.index == group.leader || covered(other.box, leader) || covered(other.box, group.box);

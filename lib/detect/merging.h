@@ -16,7 +16,8 @@ struct Group {
 };
 
 /// Greedy suppression on calibrated scores. All candidates belong to `mixture`. Strongest evidence first.
+/// Groups below `least_confidence` may be left out.
 SUBCAT_API std::vector<Group> merge_candidates(const Mixture& mixture, std::span<const Candidate> candidates,
-                                               float iou_threshold);
+                                               float iou_threshold, float least_confidence = 0);
 
 }  // namespace subcat

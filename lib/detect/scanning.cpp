@@ -112,9 +112,11 @@ void join(std::vector<CellArea>& pieces, CellArea area) {
   pieces.push_back(area);
 }
 
-// Parts can reach the object from a neighbouring window, so they need only the gate's very peaks.
+// Parts can reach the object from a neighbouring window, so they need only the gate's very peaks. Without a
+// gate the score is known already, and every window has a say in the box.
 int rivals_allowed(const Subcategory& subcategory) {
-  return subcategory.parts.empty() && !subcategory.gate.empty() ? 2 : 0;
+  if (subcategory.gate.empty()) return 8;
+  return subcategory.parts.empty() ? 2 : 0;
 }
 
 }  // namespace

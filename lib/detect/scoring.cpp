@@ -9,8 +9,10 @@
 namespace subcat {
 namespace {
 
-// No regression moves a box by more than this share of its size.
+// No regression moves a box by more than this share of its size; the second is for roots that find many
+// sizes.
 constexpr float kMaxCorrection = 0.5F;
+constexpr float kMaxFreeCorrection = 4;
 
 }  // namespace
 
@@ -39,12 +41,13 @@ Placement place(const Mixture& mixture, int subcategory, const Pyramid& pyramid,
 Box predict_box(const Mixture& mixture, const Pyramid& pyramid, const Placement& placement) {
   const Subcategory& model = mixture.subcategories[placement.subcategory];
   const FeatureMap& features = root_features(model, pyramid, placement.window);
+  const float most = mixture.extractor->traits().largest_object > 0 ? kMaxFreeCorrection : kMaxCorrection;
   const auto correction = [&](const BoxRegressor& regressor) {
     float sum = regressor.bias + regressor.root.response(features, placement.window.corner);
     for (size_t i = 0; i < regressor.part_shifts.size(); ++i) {
       sum += regressor.part_shifts[i] * static_cast<float>(placement.shifts[i / 2][i % 2]);
     }
-    return std::clamp(sum, -kMaxCorrection, kMaxCorrection);
+    return std::clamp(sum, -most, most);
   };
   const Box seen = object_box(model, pyramid, placement.window);
   const Box box = Box::around(seen.center_x() + correction(model.regressors[0]) * seen.width,

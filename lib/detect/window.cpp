@@ -10,6 +10,7 @@ namespace {
 constexpr int kMaxOverhang = (FeatureMap::kPadding - kMaxPartShift - 1) / 2;
 // How much larger than the frame an object may be, along either axis.
 constexpr float kMaxOversize = 1.35F;
+constexpr float kWidestAspect = 4;
 
 float cell_size(const Pyramid& pyramid) {
   return static_cast<float>(pyramid.extractor()->traits().cell_size);
@@ -54,15 +55,25 @@ int level_for_height(const Subcategory& subcategory, const Pyramid& pyramid, flo
 
 Range levels_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, float min_height,
                      float max_height) {
+  const FeatureTraits& features = pyramid.extractor()->traits();
+  const int first =
+      std::max(level_for_height(subcategory, pyramid, std::max(min_height, 1.F)), features.finest_level);
+  if (features.largest_object > 0) {
+    // The first level that is scanned and takes in the largest object.
+    const auto width = static_cast<float>(pyramid.width());
+    const float height =
+        std::min(static_cast<float>(pyramid.height()), max_height > 0 ? max_height : INFINITY);
+    const float size = std::sqrt(height * std::min(width, kWidestAspect * height));
+    const auto needed = static_cast<int>(std::ceil(level_for_cell(pyramid, size / features.largest_object)));
+    return {first, std::min(std::max(needed + features.level_step - 1, first), Pyramid::kCoarsestLevel)};
+  }
   const float largest_cell =
       kMaxOversize * std::min(static_cast<float>(pyramid.width()) / subcategory.object_columns,
                               static_cast<float>(pyramid.height()) / subcategory.object_rows);
   int last =
       std::min(static_cast<int>(std::floor(level_for_cell(pyramid, largest_cell))), Pyramid::kCoarsestLevel);
   if (max_height > 0) last = std::min(last, level_for_height(subcategory, pyramid, max_height));
-  return {std::max(level_for_height(subcategory, pyramid, std::max(min_height, 1.F)),
-                   pyramid.extractor()->traits().finest_level),
-          last};
+  return {first, last};
 }
 
 CellArea corners_to_scan(const Subcategory& subcategory, const Pyramid& pyramid, int level) {

@@ -18,7 +18,7 @@ struct Window {
 };
 
 /// The side of a cell, in pixels of the frame.
-float cell_pixels(const Pyramid& pyramid, int level);
+SUBCAT_API float cell_pixels(const Pyramid& pyramid, int level);
 
 /// The object that `subcategory` sees in `window`, before regression and clipping.
 SUBCAT_API Box object_box(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window);

@@ -5,5 +5,6 @@ sources = files(
   'gist/gist.cpp',
   'hog/glyphs.cpp',
   'hog/hog.cpp',
+  'net/network.cpp',
   'pyramid.cpp',
 )

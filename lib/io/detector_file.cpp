@@ -2,6 +2,7 @@
 
 #include "io/model_fields.h"
 #include "io/model_store.h"
+#include "io/network_file.h"
 #include "subcat/pyramid.h"
 
 namespace subcat {
@@ -10,10 +11,9 @@ namespace {
 using nlohmann::json;
 using namespace model_fields;
 
-// What a file says of its features. This version of the format has only HOG.
-json feature_settings(const SharedExtractor& extractor) {
-  require(extractor == SharedExtractor(), "its features cannot be stored");
-  const FeatureTraits& traits = extractor->traits();
+// The features of the labels that name no network.
+json hog_settings() {
+  const FeatureTraits& traits = hog_extractor()->traits();
   return {{"type", traits.kind},
           {"input", "luma"},
           {"channels", traits.channels},
@@ -150,10 +150,10 @@ Mixture read_mixture(const json& entry, TensorFile& file) {
 
 std::string encode_model(const Model& model) {
   TensorFile file{kDetectorKind, {}, {}};
-  json features;
-  json mixtures = json::array();
+  json description = {{"features", hog_settings()}};
+  std::vector<SharedExtractor> networks;
+  json& mixtures = description["mixtures"] = json::array();
   for (const Mixture& mixture : model.mixtures) {
-    features = feature_settings(mixture.extractor);
     json subcategories = json::array();
     for (const Subcategory& subcategory : mixture.subcategories) {
       subcategories.push_back(
@@ -175,8 +175,16 @@ std::string encode_model(const Model& model) {
                         {"threshold", mixture.threshold},
                         {"min_height_factor", mixture.min_height_factor},
                         {"training", parse_json(mixture.training)}});
+    if (mixture.extractor == SharedExtractor()) continue;
+    const net::Network* network = net::as_network(mixture.extractor);
+    require(network != nullptr, "its features cannot be stored");
+    const size_t index = std::ranges::find(networks, mixture.extractor) - networks.begin();
+    mixtures.back()["network"] = index;
+    if (index < networks.size()) continue;
+    networks.push_back(mixture.extractor);
+    description["networks"].push_back(write_network(*network, fmt::format("net{}", index), file));
   }
-  file.description = dump_json(json{{"features", features}, {"mixtures", mixtures}});
+  file.description = dump_json(description);
   return file.serialize();
 }
 
@@ -184,10 +192,19 @@ Model decode_model(std::string_view bytes) {
   TensorFile file = TensorFile::parse(bytes, kDetectorKind);
   try {
     const json description = parse_json(file.description);
-    require(description.at("features") == feature_settings({}), "it needs features that this release lacks");
+    require(description.at("features") == hog_settings(), "it needs features that this release lacks");
+    std::vector<SharedExtractor> networks;
+    if (description.contains("networks")) {
+      for (const json& entry : list(description, "networks", 1, kMaxLabels))
+        networks.emplace_back(take_network(entry, fmt::format("net{}", networks.size()), file));
+    }
     Model model;
-    for (const json& entry : list(description, "mixtures", 1, kMaxLabels))
-      model.mixtures.push_back(read_mixture(entry, file));
+    for (const json& entry : list(description, "mixtures", 1, kMaxLabels)) {
+      Mixture& mixture = model.mixtures.emplace_back(read_mixture(entry, file));
+      if (entry.contains("network"))
+        mixture.extractor =
+            networks[number<size_t>(entry, "network", 0, static_cast<double>(networks.size()) - 1)];
+    }
     validate(model);
     return model;
   } catch (const json::exception& error) {

@@ -2,6 +2,7 @@ sources = files(
   'detector_file.cpp',
   'files.cpp',
   'model_store.cpp',
+  'network_file.cpp',
   'record.cpp',
   'scene_file.cpp',
   'tensor_file.cpp',

@@ -15,7 +15,6 @@ using nlohmann::json;
 
 static_assert(std::endian::native == std::endian::little, "model files and kernels are little-endian");
 
-constexpr const char* kVersion = "1";
 constexpr const char* kMetadata = "__metadata__";
 constexpr size_t kLengthBytes = sizeof(uint64_t);
 constexpr size_t kMaxHeaderBytes = size_t{64} << 20;
@@ -55,9 +54,9 @@ TensorFile read_content(const json& header, std::string_view data) {
     throw Error("not a subcat model");
   }
   const json& metadata = header[kMetadata];
-  if (const std::string version = metadata.at("version"); version != kVersion) {
+  if (const std::string version = metadata.at("version"); version != "1" && version != "2") {
     throw Error(
-        fmt::format("format version {} is not supported: this release reads version {}", version, kVersion));
+        fmt::format("format version {} is not supported: this release reads versions 1 and 2", version));
   }
   TensorFile file{metadata.at("kind"), metadata.at("description"), {}};
   size_t used = 0;
@@ -76,7 +75,7 @@ TensorFile read_content(const json& header, std::string_view data) {
 std::string TensorFile::serialize() const {
   json header;
   header[kMetadata] = {{"format", "subcat"},
-                       {"version", kVersion},
+                       {"version", std::to_string(version)},
                        {"kind", kind},
                        {"description", description},
                        {"sha256", checksum(*this)}};

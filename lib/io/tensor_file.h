@@ -23,9 +23,13 @@ struct Tensor {
 };
 
 struct SUBCAT_API TensorFile {
+  /// A file says the least version that holds it, so that older releases still open what they can.
+  static constexpr int kVersionWithNetworks = 2;
+
   std::string kind;         ///< What the model does: "detector" or "scene".
   std::string description;  ///< JSON: all that is not a tensor.
   std::map<std::string, Tensor> tensors;
+  int version = 1;
 
   std::string serialize() const;
   /// Throws Error with the cause if the bytes are not a whole, undamaged file of the kind wanted.

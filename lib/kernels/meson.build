@@ -6,12 +6,18 @@ kernel_options = ['unity=off']
 kernel_speed = get_option('b_sanitize') == 'none' ? ['-O3'] : []
 
 kernels = static_library('kernels',
+  'convolve.cpp',
+  'convolve_avx2.cpp',
+  'convolve_avx512.cpp',
+  'convolve_neon.cpp',
+  'convolve_plain.cpp',
   'correlate.cpp',
   'correlate_avx2.cpp',
   'correlate_avx512.cpp',
   'correlate_neon.cpp',
   'correlate_plain.cpp',
   'distance_transform.cpp',
+  'fold.cpp',
   'hog_strip.cpp',
   'instruction_set.cpp',
   'luma.cpp',

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace subcat::kernels {
+
+/// Weights are packed in blocks of this many output channels: for each 4 input bytes, each channel's 4
+/// weights.
+inline constexpr int kConvolutionBlock = 16;
+/// Two products of an input and a weight then fit in 16 bits, and inputs may be taken for signed.
+inline constexpr int kMostActivation = 127;
+
+/// One row of a layer. An output is round(sum * gain + bias + skip * skip_gain), from 0 to kMostActivation.
+struct ConvolutionRow {
+  const uint8_t* input = nullptr;  ///< The top left of the first window.
+  ptrdiff_t input_stride = 0;      ///< Bytes from one row of a window to the next.
+  int step = 0;                    ///< Bytes from one window to the next.
+  int window_rows = 0;
+  int window_bytes = 0;  ///< In one of its rows; a multiple of 4.
+
+  int channels = 0;
+  const int8_t* weights = nullptr;
+  const float* gains = nullptr;
+  const float* biases = nullptr;
+  const float* skip_gains = nullptr;
+  const uint8_t* skip = nullptr;  ///< A row of cells like the output's, or null.
+  int skip_shift = 0;             ///< 1 if that row has half the resolution.
+
+  int columns = 0;
+  uint8_t* output = nullptr;
+};
+
+/// Reads only its windows and writes only its cells. Every CPU gives the same bytes.
+void convolve(const ConvolutionRow& row);
+
+}  // namespace subcat::kernels

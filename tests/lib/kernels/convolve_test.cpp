@@ -1,0 +1,124 @@
+#include "kernels/convolve.h"
+
+#include <cmath>
+
+#include "every_target.h"
+#include "kernels/fold.h"
+
+namespace subcat::test {
+namespace {
+
+using Bytes = std::vector<uint8_t>;
+
+// One row of a layer, with weights by channel. Each allocation is exact, so that sanitizers see any overrun.
+struct RowCase {
+  int inputs, channels, size, stride, columns;
+  int skip_shift;  // Negative for no skip.
+  Bytes input, skip;
+  std::vector<int8_t> weights;
+  std::vector<float> gains, biases, skip_gains;
+
+  int fan_in() const { return size * size * inputs; }
+  int row_bytes() const { return ((columns - 1) * stride + size) * inputs; }
+
+  void fill(Dice& dice) {
+    const auto bytes = [&](int count) {
+      Bytes result(count);
+      for (uint8_t& byte : result) byte = dice.roll(0, kernels::kMostActivation);
+      return result;
+    };
+    input = bytes(size * row_bytes());
+    if (skip_shift >= 0) skip = bytes((((columns - 1) >> skip_shift) + 1) * channels);
+    weights = dice.weights(channels * fan_in());
+    for (int c = 0; c < channels; ++c) {
+      gains.push_back(static_cast<float>(dice.roll(1, 200)) / 1e4F / std::sqrt(static_cast<float>(fan_in())));
+      biases.push_back(static_cast<float>(dice.roll(-40, 160)) / 2);
+      skip_gains.push_back(static_cast<float>(dice.roll(0, 100)) / 99);
+    }
+  }
+
+  Bytes plain() const {
+    Bytes output;
+    for (int x = 0; x < columns; ++x) {
+      for (int c = 0; c < channels; ++c) {
+        int sum = 0;
+        for (int i = 0; i < fan_in(); ++i)
+          sum += weights[c * fan_in() + i] *
+                 input[i / (size * inputs) * row_bytes() + x * stride * inputs + i % (size * inputs)];
+        float value = static_cast<float>(sum) * gains[c] + biases[c];
+        if (!skip.empty())
+          value += static_cast<float>(skip[(x >> skip_shift) * channels + c]) * skip_gains[c];
+        output.push_back(static_cast<uint8_t>(std::clamp(std::nearbyint(value), 0.F, 127.F)));
+      }
+    }
+    return output;
+  }
+
+  void expect_plain() const {
+    std::vector<int8_t> packed;
+    for (int first = 0; first < channels; first += kernels::kConvolutionBlock) {
+      for (int i = 0; i < fan_in(); i += 4) {
+        for (int c = first; c < first + kernels::kConvolutionBlock; ++c)
+          std::copy_n(&weights[c * fan_in() + i], 4, std::back_inserter(packed));
+      }
+    }
+    const Bytes wanted = plain();
+    on_every_target([&] {
+      Bytes output(wanted.size());
+      kernels::convolve({input.data(), row_bytes(), stride * inputs, size, size * inputs, channels,
+                         packed.data(), gains.data(), biases.data(), skip_gains.data(),
+                         skip.empty() ? nullptr : skip.data(), std::max(skip_shift, 0), columns,
+                         output.data()});
+      EXPECT_EQ(output, wanted);
+    });
+  }
+};
+
+TEST(Convolution, MatchesThePlainVersion) {
+  Dice dice;
+  for (int trial = 0; trial < 84; ++trial) {
+    RowCase row{16 * dice.roll(1, 3), 16 * (1 + trial % 7), trial % 5 == 0 ? 1 : 3,
+                dice.roll(1, 2),      1 + trial % 19,       trial % 3 - 1};
+    row.fill(dice);
+    row.expect_plain();
+  }
+}
+
+TEST(Convolution, NeitherSaturatesNorWrapsAround) {
+  Dice dice;
+  for (const int weight : {INT8_MIN, INT8_MAX}) {
+    for (const float gain : {1e-6F, 1e6F}) {
+      RowCase row{512, 16, 3, 1, 2, -1};
+      row.fill(dice);
+      std::fill(row.input.begin(), row.input.end(), kernels::kMostActivation);
+      std::fill(row.weights.begin(), row.weights.end(), weight);
+      std::fill(row.gains.begin(), row.gains.end(), gain);
+      row.expect_plain();
+    }
+  }
+}
+
+TEST(Folding, MatchesThePlainVersion) {
+  Dice dice;
+  for (const int width : {1, 2, 31, 64, 131, 258}) {
+    const RgbImage picture{{dice.image(width, 3), dice.image(width, 3), dice.image(width, 3)}};
+    const int columns = width / 2 + 2;
+    for (int y = 0; y < 3; ++y) {
+      Bytes wanted;
+      for (int i = 0; i < columns * kernels::kFoldedChannels; ++i) {
+        const int column = i / 16 * 2 + i / 4 % 2;
+        const int row = 2 * y + i / 8 % 2;
+        const bool inside = column < width && row < 3 && i % 4 < 3;
+        wanted.push_back(inside ? picture.planes.at(i % 4).view().row(row)[column] / 2 : kernels::kGreyByte);
+      }
+      on_every_target([&] {
+        Bytes cells(wanted.size());
+        kernels::fold_row(picture, y, columns, cells.data());
+        EXPECT_EQ(cells, wanted);
+      });
+    }
+  }
+}
+
+}  // namespace
+}  // namespace subcat::test
