@@ -30,9 +30,11 @@ if get_option('tool') or get_option('tests') or get_option('benchmarks') or get_
 endif
 if get_option('tool') or get_option('benchmarks')
   subdir('tools')
+  subdir('models/base')
 endif
 
-install_data('models/person.subcat', 'models/scenes15.subcat', 'models/voc20.subcat', install_dir: model_dir)
+install_data('models/backgrounds.jpg', 'models/base.subcat', 'models/person.subcat', 'models/scenes15.subcat',
+  'models/voc20.subcat', install_dir: model_dir)
 
 devenv = environment()
 devenv.prepend('GST_PLUGIN_PATH', meson.project_build_root() / 'plugins')

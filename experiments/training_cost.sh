@@ -36,7 +36,7 @@ echo "| Training | seconds | peak MB |"
 echo "|---|--:|--:|"
 measure "scene15: 1,500 pictures" train-scene "$data/scene15/train"
 measure "20,000 scenes of 128x128 in 15 labels" train-scene crops
-measure "VOC horse: 2,500 pictures" train "$data/voc2007" --label horse
+measure "VOC horse: 2,500 pictures" train "$data/voc2007" --label horse --features hog
 measure "VOC car, \`--parts 8\`" train "$data/voc2007" --label car --parts 8
-measure "VOC car, 250 pictures, \`-k 4 --memory 500MB\`" train tenth --label car -k 4 --memory 500MB
-measure "VOC car, 2,500 pictures, \`-k 4 --memory 500MB\`" train "$data/voc2007" --label car -k 4 --memory 500MB
+measure "VOC car, 250 pictures, \`-k 4 --memory 500MB\`" train tenth --label car --features hog -k 4 --memory 500MB
+measure "VOC car, 2,500 pictures, \`-k 4 --memory 500MB\`" train "$data/voc2007" --label car --features hog -k 4 --memory 500MB

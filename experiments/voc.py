@@ -55,7 +55,7 @@ def train(labels: list[str], options: str, gigabytes_each: int = 2) -> Path:
     """The labels share one run, and so each picture's pyramid."""
     model = WORK / f"{'+'.join(labels)}{options.replace(' ', '')}.subcat"
     if not model.exists():
-        chosen = [f"--label={label}" for label in labels]
+        chosen = ["--features=hog", *(f"--label={label}" for label in labels)]
         memory = f"--memory={gigabytes_each * len(labels)}GB"
         command = ["subcat", "train", str(VOC), "--split=train", *chosen, *options.split(), memory, "-o", str(model)]
         subprocess.run(command, stdout=sys.stderr, check=True)

@@ -32,7 +32,7 @@ class SceneState {
     }
     const auto [origin, result] = analyzer_.analyze(
         frame, settings,
-        {Analyzer::Pixels::kColor,
+        {settings.classifier->needs_color() ? Analyzer::Pixels::kColor : Analyzer::Pixels::kGrey,
          [classifier = settings.classifier](const FrameView& pixels) { return classifier->read(pixels); }});
     if (const auto* reading = std::any_cast<SceneReading>(&result)) {
       scene_ = smoother_.update(*reading, origin.moment.time, settings.smoothing);

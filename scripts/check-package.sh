@@ -27,6 +27,10 @@ use() {
     ! subcatjson location=log ! videoconvert ! pngenc snapshot=true ! filesink location=frame.png
   grep -q '"label":"person".*"scene_label"' log
   subcat detect --model voc20 --threshold 0 frame.png | grep -q '"label":"person"'
+  # Training must find the base network and its backgrounds.
+  mkdir -p set && cp frame.png set/a.png && cp frame.png set/b.png
+  echo '0 0.352 0.457 0.04 0.156' | tee set/{a,b}.txt > /dev/null
+  subcat train set --effort 0.1 -o trained.subcat > log 2>&1 || grep -q 'finds nothing' log
   # shellcheck disable=SC2046 # The flags are words.
   c++ -std=c++20 opencv_app.cpp $(pkg-config --cflags --libs subcat) -isystem /usr/include/opencv4 -lopencv_{core,imgcodecs} \
     -Wl,-rpath,"$(pkg-config --variable=libdir subcat)"

@@ -6,7 +6,7 @@ build_packages=(
   g++ meson ninja-build pkg-config fonts-dejavu-core
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev gstreamer1.0-{tools,plugins-base,plugins-good,plugins-bad,plugins-ugly,libav,x}
   libopencv-{core,imgproc,imgcodecs}-dev libdlib-dev lib{exif,jpeg,png,blas,lapack,sqlite3}-dev
-  lib{eigen3,hwy,tbb,cli11,pugixml,yaml-cpp,fmt,pango1.0}-dev nlohmann-json3-dev
+  lib{dnnl,eigen3,hwy,tbb,cli11,pugixml,yaml-cpp,fmt,pango1.0}-dev nlohmann-json3-dev
 )
 test_packages=(libgtest-dev libgmock-dev libgstrtspserver-1.0-dev opencv-doc ffmpeg jq python3-gi gir1.2-gst-plugins-base-1.0)
 bench_packages=(libopencv-{objdetect,dnn,contrib}-dev opencv-doc)

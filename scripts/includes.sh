@@ -18,7 +18,7 @@ declare -A uses=(
   [lib/gst]="public"
   [lib/train]="public lib/kernels lib/image lib/features lib/detect lib/scene lib/io"
   [plugins]="public lib/gst"
-  [tools]="public lib/io lib/gst lib/train"
+  [tools]="public features/net/network.h lib/io lib/gst lib/train"
 )
 declare -A declares=(
   [base]="box cells detection error export"
@@ -66,13 +66,13 @@ while IFS=: read -r file line text; do
   case $name in
     gst/video/* | gst/gst.h | gst/base/* | gst/app/* | pango/*)
       [[ $from =~ ^(lib/gst|plugins|tools)$ || $file == */hog_meta.h ]] ;;
-    opencv2/* | dlib/* | jpeglib.h | libexif/*) [[ $from =~ ^(lib/train|tools)$ && $file != lib/include/* ]] ;;
+    opencv2/* | dlib/* | dnnl.hpp | jpeglib.h | libexif/*) [[ $from =~ ^(lib/train|tools)$ && $file != lib/include/* ]] ;;
     subcat/*)
       find_part "lib/include/$name"
       [[ $allowed == *" $part "* || $allowed == *" $name "* || ($allowed == *" public "* && $part != lib/train) ]] ;;
     *)
       find_part "lib/$name"
-      [[ ! -f lib/$name && $name != ../* ]] || [[ -n $part && $allowed == *" $part "* && $file != lib/include/* ]] ;;
+      [[ (! -f lib/$name && $name != ../*) || $allowed == *" $name "* ]] || [[ -n $part && $allowed == *" $part "* && $file != lib/include/* ]] ;;
   esac || complain "$file:$line: $from must not include $name"
 done < <(grep -rn --include='*.h' --include='*.cpp' '^#include [<"]' lib plugins tools)
 exit "$status"

@@ -3,7 +3,8 @@ basics = declare_dependency(include_directories: 'support',
   compile_args: '-DSUBCAT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   dependencies: [subcat_internal, opencv])
 support = declare_dependency(dependencies: [basics, subcat_train],
-  link_with: static_library('support', 'support/exhaustive.cpp', 'support/plain_gist.cpp', 'support/video_truth.cpp',
+  link_with: static_library('support', 'support/exhaustive.cpp', 'support/plain_gist.cpp', 'support/plain_network.cpp',
+    'support/video_truth.cpp',
     dependencies: subcat_train))
 
 if get_option('benchmarks')
@@ -31,13 +32,22 @@ suites = {
       'lib/image/color_test.cpp',
       'lib/image/grey_test.cpp',
       'lib/kernels/algebra_test.cpp',
+      'lib/kernels/convolve_test.cpp',
       'lib/kernels/instruction_set_test.cpp',
       'lib/kernels/scoring_test.cpp',
     ],
     'dependencies': declare_dependency(compile_args: kernel_args, link_with: train_kernels, dependencies: highway),
   },
   'lib': {
-    'sources': ['lib/detect/detector_test.cpp', 'lib/detect/other_features_test.cpp', 'lib/io/model_file_test.cpp', 'lib/redact/redaction_test.cpp', 'lib/scene/scene_test.cpp', 'lib/track/tracking_test.cpp'],
+    'sources': [
+      'lib/detect/detector_test.cpp',
+      'lib/detect/other_features_test.cpp',
+      'lib/features/network_test.cpp',
+      'lib/io/model_file_test.cpp',
+      'lib/redact/redaction_test.cpp',
+      'lib/scene/scene_test.cpp',
+      'lib/track/tracking_test.cpp',
+    ],
     'dependencies': [support, dlib],
   },
   'train': {
@@ -46,6 +56,10 @@ suites = {
       'lib/train/data/readers_test.cpp',
       'lib/train/detect/label_boxes_test.cpp',
       'lib/train/detect/svm_test.cpp',
+      'lib/train/net/backpropagation_test.cpp',
+      'lib/train/net/crop_test.cpp',
+      'lib/train/net/descent_test.cpp',
+      'lib/train/net/objective_test.cpp',
       'lib/train/public_api_test.cpp',
       'lib/train/scene/scene_training_test.cpp',
       'lib/train/statistics_test.cpp',
@@ -53,8 +67,17 @@ suites = {
     'dependencies': [support, dlib, declare_dependency(link_with: libsubcat_train)],
   },
   'plugins': {
-    'sources': ['plugins/detect_test.cpp', 'plugins/downstream_test.cpp', 'plugins/geometry_test.cpp',
-      'plugins/hosts_test.cpp', 'plugins/redact_test.cpp', 'plugins/time_test.cpp', 'plugins/reference_test.cpp', 'plugins/soak_test.cpp'],
+    'sources': [
+      'plugins/detect_test.cpp',
+      'plugins/downstream_test.cpp',
+      'plugins/geometry_test.cpp',
+      'plugins/hosts_test.cpp',
+      'plugins/network_test.cpp',
+      'plugins/redact_test.cpp',
+      'plugins/reference_test.cpp',
+      'plugins/soak_test.cpp',
+      'plugins/time_test.cpp',
+    ],
     'dependencies': harness,
   },
   'threads': {
@@ -70,6 +93,7 @@ suites = {
       'tools/commands/detect_test.cpp',
       'tools/commands/merge_test.cpp',
       'tools/commands/redact_test.cpp',
+      'tools/commands/train_net_test.cpp',
       'tools/commands/train_scene_test.cpp',
       'tools/commands/train_test.cpp',
       'tools/main_test.cpp',

@@ -5,6 +5,7 @@
 
 #include "io/model_fields.h"
 #include "io/model_store.h"
+#include "io/network_file.h"
 #include "subcat/gist.h"
 
 namespace subcat {
@@ -34,12 +35,16 @@ std::vector<float> read_floats(const TensorFile& file, const std::string& key, i
   return values;
 }
 
-SceneFeatures read_features(const json& entry, const TensorFile& file) {
+SceneFeatures read_features(const json& entry, TensorFile& file) {
   const std::string type = entry.at("type");
   require(type == "gist" || type == "gist+hog", "it needs features that this release lacks");
   SceneFeatures features{number<int>(entry, "side", Gist::kLeastSize, Gist::kMostSize),
                          number<int>(entry, "gist_size", Gist::kLeastSize, Gist::kMostSize),
                          number<int>(entry, "gist_blocks", 1, kMaxBlocks)};
+  if (entry.contains("network")) {
+    features.network = take_network(entry["network"], "net0", file);
+    features.color = entry.at("color");
+  }
   if (type == "gist") return features;
   features.projection = read_floats(file, "projection", SceneFeatures::kPatchLength,
                                     SceneFeatures::kPatchLength, SceneFeatures::kWordLength);
@@ -87,11 +92,16 @@ std::string encode_model(const SceneModel& model) {
     }
     labels.push_back({{"label", label.name}, {"subcategories", subcategories}});
   }
-  file.description = dump_json(json{{"features",
-                                     {{"type", features.words.empty() ? "gist" : "gist+hog"},
-                                      {"side", features.side},
-                                      {"gist_size", features.gist_size},
-                                      {"gist_blocks", features.gist_blocks}}},
+  json settings = {{"type", features.words.empty() ? "gist" : "gist+hog"},
+                   {"side", features.side},
+                   {"gist_size", features.gist_size},
+                   {"gist_blocks", features.gist_blocks}};
+  if (features.network) {
+    require(net::as_network(*features.network) != nullptr, "its features cannot be stored");
+    settings["color"] = features.color;
+    settings["network"] = write_network(*net::as_network(*features.network), "net0", file);
+  }
+  file.description = dump_json(json{{"features", settings},
                                     {"labels", labels},
                                     {"sums_subcategories", model.sums_subcategories},
                                     {"sharpness", model.sharpness},
@@ -102,7 +112,7 @@ std::string encode_model(const SceneModel& model) {
 }
 
 SceneModel decode_scene_model(std::string_view bytes) try {
-  const TensorFile file = TensorFile::parse(bytes, kSceneKind);
+  TensorFile file = TensorFile::parse(bytes, kSceneKind);
   const json description = parse_json(file.description);
   SceneModel model{read_features(description.at("features"), file)};
   std::set<std::string> names;

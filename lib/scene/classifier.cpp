@@ -59,11 +59,11 @@ SceneClassifier::SceneClassifier(std::shared_ptr<const SceneModel> model)
 SceneReading SceneClassifier::read(const FrameView& frame) const {
   const int shorter = std::min(frame.pixels.width, frame.pixels.height);
   if (shorter < 1) throw Error("the frame has no pixels");
-  Image scratch;
-  const Image square = scene_square(luma(frame, scratch), model_->features.side);
+  const SceneView view = descriptor_->view(frame);
   SceneReading reading{model_};
-  const bool flat = make_thumbnail(square.view(), reading.thumbnail) < kFlatContrast || shorter < kLeastSide;
-  const Eigen::VectorXf descriptor = descriptor_->describe(square.view());
+  const bool flat =
+      make_thumbnail(view.square.view(), reading.thumbnail) < kFlatContrast || shorter < kLeastSide;
+  const Eigen::VectorXf descriptor = descriptor_->describe(view);
   const Eigen::Map<const Eigen::VectorXf> usual(model_->usual_gist.data(), std::ssize(model_->usual_gist));
   const bool strange = (descriptor.head(usual.size()) - usual).norm() > model_->usual_radius;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "scene/pooled_maps.h"
 #include "subcat/hog.h"
 
 namespace subcat {
@@ -32,12 +33,22 @@ int bar_width(int size, const IsBar& bar_at) {
   return width > 0 && size > 12 ? width + 1 : width;
 }
 
-}  // namespace
-
-Image scene_square(const ImageView& image, int side) {
+// The widths of the bars at the left and at the top.
+std::pair<int, int> find_bars(const ImageView& image) {
   const int top = bar_width(image.height, [&](int y) { return is_bar(image.row(y), image.width, 1); });
   const int left =
       bar_width(image.width, [&](int x) { return is_bar(image.data + x, image.height, image.stride); });
+  return {left, top};
+}
+
+}  // namespace
+
+int SceneFeatures::length() const {
+  return gist_length() + hog_length() + (network ? pooled_length(*net::as_network(*network)) : 0);
+}
+
+Image scene_square(const ImageView& image, int side) {
+  const auto [left, top] = find_bars(image);
   return resized(image.crop(left, top, image.width - 2 * left, image.height - 2 * top), side, side);
 }
 
@@ -96,11 +107,31 @@ void SceneDescriptor::encode_patches(const ImageView& square, float* out) const 
   }
 }
 
-Eigen::VectorXf SceneDescriptor::describe(const ImageView& square) const {
+SceneView SceneDescriptor::view(const FrameView& frame) const {
+  const int side = features_.side;
+  Image scratch;
+  const ImageView grey = luma(frame, scratch);
+  SceneView result{scene_square(grey, side)};
+  if (features_.network && !features_.color) result.color.planes.fill(result.square);
+  if (!features_.color) return result;
+  // The bars are cut off after the scaling, where no plane is subsampled.
+  const auto [left, top] = find_bars(grey);
+  const int across = side * left / (grey.width - 2 * left);
+  const int down = side * top / (grey.height - 2 * top);
+  result.color = resized_rgb(frame, side + 2 * across, side + 2 * down);
+  for (Image& plane : result.color.planes) plane = Image(plane.view().crop(across, down, side, side));
+  return result;
+}
+
+Eigen::VectorXf SceneDescriptor::describe(const SceneView& view) const {
+  const ImageView square = view.square.view();
   Eigen::VectorXf result(features_.length());
   const std::vector<float> gist = gist_.compute(square);
   std::transform(gist.begin(), gist.end(), result.begin(), [](float energy) { return std::sqrt(energy); });
   if (!features_.words.empty()) encode_patches(square, &result[features_.gist_length()]);
+  if (features_.network)
+    pool_maps(*net::as_network(*features_.network), view.color,
+              &result[features_.gist_length() + features_.hog_length()]);
   return result;
 }
 

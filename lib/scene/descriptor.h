@@ -10,6 +10,12 @@ namespace subcat {
 /// the frame's shape.
 SUBCAT_API Image scene_square(const ImageView& image, int side);
 
+/// A frame as the features take it.
+struct SceneView {
+  Image square;    ///< As scene_square gives it.
+  RgbImage color;  ///< The same for the network, if there is one.
+};
+
 struct HogPatches {
   RowMatrix patches;       ///< One a row: 2 x 2 cells, at 4- and at 8-pixel cells.
   std::vector<int> bands;  ///< Which third of the picture each lies in, from the top.
@@ -23,8 +29,8 @@ class SUBCAT_API SceneDescriptor {
   explicit SceneDescriptor(SceneFeatures features);
 
   const SceneFeatures& features() const { return features_; }
-  /// `square` comes from scene_square.
-  Eigen::VectorXf describe(const ImageView& square) const;
+  SceneView view(const FrameView& frame) const;
+  Eigen::VectorXf describe(const SceneView& view) const;
 
  private:
   void encode_patches(const ImageView& square, float* out) const;

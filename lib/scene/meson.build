@@ -1,5 +1,6 @@
 sources = files(
   'classifier.cpp',
   'descriptor.cpp',
+  'pooled_maps.cpp',
   'smoother.cpp',
 )

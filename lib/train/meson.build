@@ -24,6 +24,8 @@ foreach folder : ['data', 'detect', 'scene']
     gnu_symbol_visibility: 'inlineshidden', dependencies: train_needs)
 endforeach
 
+subdir('net')
+
 libsubcat_train = shared_library('subcat-train', 'public_api.cpp',
   gnu_symbol_visibility: 'inlineshidden',
   link_args: export_args,

@@ -18,7 +18,8 @@ int main(int argc, char** argv) try {
       {"scaling", compare_scaling, true},   {"stages", show_stages, true},
       {"scenes", compare_scenes, true},     {"training", compare_training, true},
       {"cascade", compare_cascade, false},  {"adaptation", show_adaptation, false},
-      {"live", show_live, false},           {"boxes", compare_data_sizes, false}};
+      {"live", show_live, false},           {"boxes", compare_data_sizes, false},
+      {"objects", show_objects, false},     {"subcategories", compare_subcategories, false}};
   const std::set<std::string> asked(argv + 1, argv + argc);
   for (const std::string& name : asked) {
     if (std::any_of(sections.begin(), sections.end(),

@@ -18,6 +18,8 @@ void show_live();
 void show_adaptation();
 void compare_training();
 void compare_data_sizes();
+void show_objects();
+void compare_subcategories();
 
 /// Every tenth frame of vtest.avi, at 640x480.
 inline const Clip& vga() {

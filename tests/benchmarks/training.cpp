@@ -18,7 +18,9 @@ Clip test_clip(const train::Dataset& dataset, const std::string& label) {
 void add_row(const std::string& title, const train::Dataset& dataset, const std::string& label,
              const Clip& test, const DlibSettings& settings) {
   Model model;
-  const double own_seconds = seconds_of([&] { model = train::train_detector(dataset, {.labels = {label}}); });
+  const double own_seconds = seconds_of([&] {
+    model = train::train_detector(dataset, {.features = train::Features::kHog, .labels = {label}});
+  });
   Detector own(std::make_shared<const Model>(model));
   const Measurement result = measure(
       test, [&](const Still& frame) { return own.detect({train::as_view(frame.grey)}, kEverything); });

@@ -46,13 +46,15 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
-  static std::array fixtures = {fixture("shapes-v1.subcat"), fixture("textures-v1.subcat")};
+  static std::array fixtures = {fixture("shapes-v1.subcat"), fixture("textures-v1.subcat"),
+                                fixture("lamps-v2.subcat"), fixture("lamp-scenes-v2.subcat")};
   static const Image image = pattern();
   std::string bytes(data, data + size);
   const bool scene = bytes.find("gist") != std::string::npos;
   if (bytes.find('\0') == std::string::npos && nlohmann::json::accept(bytes)) {
-    fixtures.at(scene ? 1 : 0).description = bytes;
-    bytes = fixtures.at(scene ? 1 : 0).serialize();
+    TensorFile& file = fixtures.at((scene ? 1 : 0) + (bytes.find("layers") != std::string::npos ? 2 : 0));
+    file.description = bytes;
+    bytes = file.serialize();
   }
   if (scene) {
     to_json({.scene = SceneClassifier(std::make_shared<SceneModel>(decode_scene_model(bytes)))

@@ -179,8 +179,11 @@ TEST_F(Bundled, Voc20OnVal) {
 
 TEST_F(Bundled, FourPhotosTeachFaces) {
   REQUIRE_DATA(data_path("dlib-faces"));
-  output_of("subcat train -o m.subcat " + data_path("dlib-faces/training.xml").string());
-  EXPECT_GE(report("AP", eval("m.subcat", "dlib-faces/testing.xml")["mean_ap"]), 98.5);
+  for (const std::string features : {"hog", "net"}) {
+    output_of("subcat train -o m.subcat --features " + features + " " +
+              data_path("dlib-faces/training.xml").string());
+    EXPECT_GE(report(features + " AP", eval("m.subcat", "dlib-faces/testing.xml")["mean_ap"]), 98.5);
+  }
 }
 
 }  // namespace

@@ -7,6 +7,16 @@
 #include <opencv2/imgproc.hpp>
 
 namespace subcat::test {
+namespace {
+
+std::string voc_object(const std::string& label, int x, int y, int side) {
+  return fmt::format(
+      "<object><name>{}</name><bndbox><xmin>{}</xmin><ymin>{}</ymin><xmax>{}</xmax><ymax>{}</ymax></bndbox></"
+      "object>\n",
+      label, x + 1, y + 1, x + side, y + side);
+}
+
+}  // namespace
 
 cv::Mat clutter(cv::Size size, int seed) {
   cv::RNG random(seed + 1);
@@ -46,6 +56,16 @@ cv::Mat wheel_picture(cv::Size size, const Box& box) {
   return picture;
 }
 
+cv::Mat lamp_picture(const std::string& label, cv::Size size, const Box& box, int seed) {
+  cv::Mat picture;
+  cv::cvtColor(clutter(size, seed), picture, cv::COLOR_GRAY2BGR);
+  const cv::RotatedRect outline({box.center_x(), box.center_y()}, {box.width, box.height}, 0);
+  cv::ellipse(picture, outline, label == "red" ? cv::Scalar(40, 40, 240) : cv::Scalar(40, 142, 40),
+              cv::FILLED, cv::LINE_AA);
+  cv::ellipse(picture, outline, cv::Scalar::all(10), 1, cv::LINE_AA);
+  return picture;
+}
+
 cv::Mat texture(const std::string& label, cv::Size size, int seed) {
   cv::RNG random(seed + 1);
   cv::Mat picture = clutter({96, 96}, seed);
@@ -74,13 +94,26 @@ void write_detection_set(const std::filesystem::path& folder, int pictures, int 
       const int y = random.uniform(0, 120 - side);
       const cv::Rect2f box = cv::Rect(x, y, side, side);
       draw_object(picture, label, {box.x, box.y, box.width, box.height});
-      xml << fmt::format(
-          "<object><name>{}</name><bndbox><xmin>{}</xmin><ymin>{}</ymin><xmax>{}</xmax><ymax>{}</ymax></"
-          "bndbox></object>\n",
-          label, x + 1, y + 1, x + side, y + side);
+      xml << voc_object(label, x, y, side);
     }
     xml << "</annotation>\n";
     cv::imwrite(folder / fmt::format("{}.png", i), picture);
+  }
+}
+
+void write_lamp_set(const std::filesystem::path& folder, int pictures, int seed, int least, int most) {
+  cv::RNG random(seed + 1);
+  for (int i = 0; i < pictures; ++i) {
+    const char* label = i % 2 == 0 ? "red" : "green";
+    const int side = random.uniform(least, most + 1);
+    const int x = random.uniform(0, 161 - side);
+    const int y = random.uniform(0, 129 - side);
+    const cv::Rect2f box = cv::Rect(x, y, side, side);
+    const std::string name = folder / label / std::to_string(i);
+    create_directories(folder / label);
+    cv::imwrite(name + ".png",
+                lamp_picture(label, {160, 128}, {box.x, box.y, box.width, box.height}, 1000 * seed + i));
+    std::ofstream(name + ".xml") << "<annotation>" << voc_object(label, x, y, side) << "</annotation>\n";
   }
 }
 

@@ -23,6 +23,10 @@ using Json = nlohmann::json;
 
 /// Finds wheels (with parts) and houses (rigid), as generated.h draws them.
 inline std::string shapes_model() { return source_path("tests/fixtures/shapes-v1.subcat"); }
+/// Finds "green" and "red" lamps, on a small network.
+inline std::string lamps_model() { return source_path("tests/fixtures/lamps-v2.subcat"); }
+/// Tells pictures of those apart, on the same network.
+inline std::string lamp_scenes_model() { return source_path("tests/fixtures/lamp-scenes-v2.subcat"); }
 /// Tells "patterned" from "spotted".
 inline std::string textures_model() { return source_path("tests/fixtures/textures-v1.subcat"); }
 

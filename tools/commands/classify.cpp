@@ -25,7 +25,7 @@ class Classify : public Task {
       : command_(command), classifier_(load_scene_model(command.model)) {}
 
   std::vector<std::string> models() const override { return {command_.model}; }
-  bool needs_color() const override { return false; }
+  bool needs_color() const override { return classifier_.needs_color(); }
 
   void begin() override { smoother_ = {}; }
 

@@ -24,8 +24,8 @@ void declare(CLI::App& app, InspectCommand& command) {
 }
 
 void print_mixture(const Mixture& mixture) {
-  fmt::print("\n{}: {} subcategories, threshold {:.2f}\n  training: {}\n", mixture.label,
-             mixture.subcategories.size(), mixture.threshold, mixture.training);
+  fmt::print("\n{}: {} subcategories, threshold {:.2f}\n  features: {}\n  training: {}\n", mixture.label,
+             mixture.subcategories.size(), mixture.threshold, describe_features(mixture), mixture.training);
   fmt::print("  {:>3}  {:<8} {:<16} {:>8} {:>10} {:>10}\n", "#", "root", "second level", "examples",
              "sigmoid A", "sigmoid B");
   int index = 0;
@@ -60,7 +60,10 @@ std::string inspect_scenes(const InspectCommand& command) {
   fmt::print(
       "{}: a scene classifier with {} labels\nfeatures: {} at {} pixels, {} numbers\nunknown below "
       "confidence {:.2f}\ntraining: {}\n",
-      find_model(command.model).string(), model->labels.size(), features.words.empty() ? "gist" : "gist+hog",
+      find_model(command.model).string(), model->labels.size(),
+      features.network         ? "net"
+      : features.words.empty() ? "gist"
+                               : "gist+hog",
       features.side, features.length(), model->threshold, model->training);
   for (const SceneLabel& label : model->labels) {
     fmt::print("\n{}\n", label.name);

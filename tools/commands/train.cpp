@@ -26,6 +26,9 @@ struct TrainCommand {
   Paths negatives;
   std::string split;
   std::string from;
+  std::optional<train::Features> features;
+  const CLI::Option* for_net = nullptr;
+  std::vector<const CLI::Option*> for_hog;
   train::TrainingOptions options;
   Path output;
 };
@@ -40,29 +43,55 @@ void declare(CLI::App& app, TrainCommand& command) {
                "A data set, folder of pictures or video to use only the backgrounds of");
   app.add_option("--split", command.split, "The split to use; by default train");
   add_labels(app, o.labels);
-  app.add_option("-k,--subcategories", o.subcategories, "K; 0 to choose by the number of boxes, up to 15")
+  add_choice<train::Features>(app, "--features", command.features,
+                              {{"net", train::Features::kNet}, {"hog", train::Features::kHog}},
+                              "A small learned network, the default, or the HOG of the paper");
+  const CLI::Option* effort = app.add_option("--effort", o.effort, "For net: multiplies the training time")
+                                  ->check(CLI::Range(0.01, 1000.0));
+  app.add_option("-k,--subcategories", o.subcategories, "K; 0 to choose by the number of boxes")
       ->check(CLI::Range(0, kMaxSubcategories));
-  auto* parts = app.add_option("--parts", o.parts, "Deformable parts in place of the rigid fine template")
-                    ->check(CLI::Range(0, kMaxParts));
-  app.add_flag("--root-only", o.root_only, "Neither a fine template nor parts")->excludes(parts);
   add_choice<train::Initialization>(
       app, "--init", o.initialization,
       {{"appearance", train::Initialization::kAppearance}, {"aspect", train::Initialization::kAspectRatio}},
       "How subcategories start; by default by appearance");
   app.add_flag_callback(
       "--no-calibration", [&o] { o.calibrate = false; }, "One sigmoid for all subcategories");
-  app.add_option("--cells", o.cells, "The most root cells that an object covers; fewer are faster")
-      ->check(CLI::Range(9, 200));
-  app.add_option("-C,--cost", o.cost, "The SVM's C, for each negative window")
-      ->check(CLI::Range(1e-6, 100.0));
+  auto* parts =
+      app.add_option("--parts", o.parts, "Implies hog: deformable parts in place of the rigid fine template")
+          ->check(CLI::Range(0, kMaxParts));
+  command.for_net = effort;
+  command.for_hog = {
+      parts,
+      app.add_flag("--root-only", o.root_only, "Implies hog: neither a fine template nor parts")
+          ->excludes(parts),
+      app.add_option("--cells", o.cells,
+                     "Implies hog: the most root cells that an object covers; fewer are faster")
+          ->check(CLI::Range(9, 200)),
+      app.add_option("-C,--cost", o.cost, "Implies hog: the SVM's C, for each negative window")
+          ->check(CLI::Range(1e-6, 100.0))};
   app.add_option("--seed", o.seed, "The same seed gives the same file")->check(CLI::Range(0, INT_MAX));
   const auto set_memory = [&o](const std::string& text) { o.memory_bytes = parse_memory(text); };
   app.add_option_function<std::string>("--memory", set_memory, "The most memory to use, as 800MB or 4GB")
       ->default_str("2GB");
-  app.add_option("--from", command.from, "Adapt this model to the --negatives, in place of training anew");
+  app.add_option("--from", command.from,
+                 "Adapt this model to the --negatives; with a data set, start from its network");
 }
 
 using train::Dataset;
+
+train::Features chosen_features(const TrainCommand& command) {
+  const auto hog =
+      std::ranges::find_if(command.for_hog, [](const CLI::Option* option) { return !option->empty(); });
+  const train::Features features =
+      command.features.value_or(hog == command.for_hog.end() ? train::Features::kNet : train::Features::kHog);
+  if (features == train::Features::kNet && hog != command.for_hog.end())
+    throw Error((*hog)->get_name() + " is for --features hog only");
+  if (features == train::Features::kHog && !command.for_net->empty())
+    throw Error(command.for_net->get_name() + " is for --features net only");
+  if (features == train::Features::kHog && !command.from.empty())
+    throw Error("--from with a data set is for --features net only");
+  return features;
+}
 
 void add_negatives(Dataset& all, const Path& path, const train::Split& split, Footage& footage) {
   const bool folder = std::filesystem::is_directory(path);
@@ -106,9 +135,7 @@ Dataset gather(const TrainCommand& command, Footage& footage) {
 }
 
 int run_adaptation(const TrainCommand& command) {
-  if (command.negatives.empty() || !command.datasets.empty() || !command.positives.empty()) {
-    throw Error("--from learns from --negatives alone: give at least one, and no other data set");
-  }
+  if (command.negatives.empty()) throw Error("--from needs --negatives to adapt to, or a data set to learn");
   const auto model = load_model(command.from);
   Footage footage;
   Dataset backgrounds = gather(command, footage);
@@ -122,14 +149,24 @@ int run_adaptation(const TrainCommand& command) {
 }
 
 int run(const TrainCommand& command) {
-  if (!command.from.empty()) return run_adaptation(command);
-  if (command.datasets.empty() && command.positives.empty()) throw Error("name a data set to train on");
+  if (command.datasets.empty() && command.positives.empty()) {
+    if (command.from.empty()) throw Error("name a data set to train on");
+    return run_adaptation(command);
+  }
+  train::TrainingOptions options = command.options;
+  options.features = chosen_features(command);
+  if (!command.from.empty()) options.base = command.from;
   Footage footage;
   const Dataset dataset = gather(command, footage);
-  train::TrainingOptions options = command.options;
   options.checkpoint_folder = command.output.string() + ".resume";
   const Model model = train::train_detector(dataset, options, show_progress());
   print_held_out(model);
+  if (const auto alarms = train::recorded_false_alarms(model.mixtures[0])) {
+    fmt::print("False alarms: {:.0f} per 100 {} that it was not trained on ({} tried).\n",
+               alarms->per_hundred,
+               alarms->synthesized ? "synthesised backgrounds" : "of your pictures without objects",
+               alarms->pictures);
+  }
 
   std::vector<std::string> useless;
   for (const Mixture& mixture : model.mixtures) {

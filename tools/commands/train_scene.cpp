@@ -23,8 +23,10 @@ void declare(CLI::App& app, TrainSceneCommand& command) {
   add_model_output(app, command.output);
   app.add_option("-k,--subcategories", o.subcategories, "K; 0 to choose by validation")
       ->check(CLI::Range(0, kMaxSubcategories));
-  add_choice<bool>(app, "--features", o.with_hog, {{"gist", false}, {"gist+hog", true}},
-                   "By default gist+hog");
+  using Kind = train::SceneFeatureKind;
+  add_choice<Kind>(app, "--features", o.features,
+                   {{"net", Kind::kNet}, {"gist+hog", Kind::kGistAndHog}, {"gist", Kind::kGist}},
+                   "By default net, the only one that sees colour");
   app.add_option("--blocks", o.gist_blocks, "GIST's grid is this many blocks a side")
       ->check(CLI::Range(1, 16));
   add_choice<train::SceneMethod>(app, "--method", o.method,

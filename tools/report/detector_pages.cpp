@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "features/net/network.h"
 #include "report/html.h"
 #include "report/pages.h"
 #include "subcat/glyphs.h"
@@ -66,22 +67,25 @@ std::string template_figures(const Subcategory& s) {
     }
     figures += html::figure(html::picture(canvas, "parts", true), "parts");
   }
-  html::Plot sigmoid{.x_label = "score", .y_label = "expected overlap", .least_x = -1.5, .most_x = 1.5};
-  for (int step = -30; step <= 30; ++step)
-    sigmoid.line.emplace_back(step / 20.0, s.sigmoid(static_cast<float>(step) / 20));
-  return figures + html::figure(html::plot(sigmoid),
-                                fmt::format("sigmoid: A = {:.2f}, B = {:.2f}", s.sigmoid.a, s.sigmoid.b));
+  return figures;
 }
 
-std::string example_figures(const Subcategory& subcategory, int index, const train::Dataset& dataset,
-                            const train::LabelEvaluation& result) {
-  const cv::Size size = fitted(subcategory.object_columns, subcategory.object_rows);
-  cv::Mat sum = cv::Mat::zeros(size, CV_32FC3);
+std::string sigmoid_figure(const Subcategory& s, double reach) {
+  html::Plot sigmoid{.x_label = "score", .y_label = "expected overlap", .least_x = -reach, .most_x = reach};
+  for (int step = -30; step <= 30; ++step)
+    sigmoid.line.emplace_back(reach * step / 30, s.sigmoid(static_cast<float>(reach * step / 30)));
+  return html::figure(html::plot(sigmoid),
+                      fmt::format("sigmoid: A = {:.2f}, B = {:.2f}", s.sigmoid.a, s.sigmoid.b));
+}
+
+std::string example_figures(int index, const train::Dataset& dataset, const train::LabelEvaluation& result) {
+  cv::Mat sum;
   int count = 0;
   std::string best;
   for (const auto& [picture, detection, right] : result.detections) {
     if (!right || detection.subcategory != index || count == kMostInMean) continue;
-    const cv::Mat pixels = cut(dataset.pictures[picture], detection.box, size);
+    if (sum.empty()) sum = cv::Mat::zeros(fitted(detection.box.width, detection.box.height), CV_32FC3);
+    const cv::Mat pixels = cut(dataset.pictures[picture], detection.box, sum.size());
     cv::accumulate(pixels, sum);
     if (static_cast<size_t>(count++) < kExamples) {
       best += html::figure(html::picture(pixels, dataset.pictures[picture].path.string()),
@@ -94,6 +98,14 @@ std::string example_figures(const Subcategory& subcategory, int index, const tra
 }
 
 }  // namespace
+
+std::string describe_features(const Mixture& mixture) {
+  const net::Network* network = net::as_network(mixture.extractor);
+  if (!network) return "hog";
+  size_t weights = 0;
+  for (const net::Layer& layer : network->layers()) weights += layer.weights.size();
+  return fmt::format("net, {} layers with {} weights", network->layers().size(), weights);
+}
 
 std::string describe_second_level(const Subcategory& subcategory) {
   if (!subcategory.parts.empty()) {
@@ -112,7 +124,10 @@ std::string model_page(const std::string& name, const Model& model, const train:
     body = html::element(
         "p", "A model holds no pictures. Name a data set after it to see mean images and examples.");
   for (const Mixture& mixture : model.mixtures) {
-    body += html::element("h2", mixture.label) + html::element("code", mixture.training);
+    body += html::element("h2", mixture.label) +
+            html::element("p", "Features: " + describe_features(mixture)) +
+            html::element("code", mixture.training);
+    const bool hog = mixture.extractor == SharedExtractor();  // Only its templates can be drawn.
     const auto result =
         std::find_if(results.begin(), results.end(), [&](const auto& r) { return r.label == mixture.label; });
     for (int k = 0; k < std::ssize(mixture.subcategories); ++k) {
@@ -120,14 +135,14 @@ std::string model_page(const std::string& name, const Model& model, const train:
       body +=
           html::element("h3", fmt::format("Subcategory {}: {} examples, root {}x{}, second level {}", k,
                                           s.examples, s.root.columns, s.root.rows, describe_second_level(s)));
-      std::string examples = result == results.end() ? "" : example_figures(s, k, dataset, *result);
-      if (examples.empty() && !s.prototype.empty()) {
+      std::string examples = result == results.end() ? "" : example_figures(k, dataset, *result);
+      if (hog && examples.empty() && !s.prototype.empty()) {
         const int cell = std::max(14, kSide / std::max(s.root.columns, s.root.rows));
         examples = html::figure(
             html::picture(train::as_mat(draw_glyphs(s.prototype, cell).view()), "mean features", true),
             "mean example");
       }
-      body += html::row(template_figures(s) + examples);
+      body += html::row((hog ? template_figures(s) : "") + sigmoid_figure(s, hog ? 1.5 : 4) + examples);
     }
   }
   return html::page(name, body);

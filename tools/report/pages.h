@@ -6,6 +6,8 @@
 
 namespace subcat::tool {
 
+/// "hog", or "net" and its size.
+std::string describe_features(const Mixture& mixture);
 /// "rigid 8x16", "8 parts of 5x5" or "none".
 std::string describe_second_level(const Subcategory& subcategory);
 

@@ -29,6 +29,8 @@ class SUBCAT_API SceneClassifier {
  public:
   explicit SceneClassifier(std::shared_ptr<const SceneModel> model);
 
+  bool needs_color() const { return model_->features.color; }
+
   /// Flat borders, as around letterboxed video, are ignored. Throws Error for an empty frame.
   SceneReading read(const FrameView& frame) const;
 

@@ -3,16 +3,18 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "subcat/export.h"
+#include "subcat/features.h"
 
 namespace subcat {
 
 /// How a frame becomes a vector: the square root of its GIST, then, if there are words, a VLAD encoding of
-/// its HOG patches for the whole frame and for three horizontal bands.
-struct SceneFeatures {
+/// its HOG patches for the whole frame and for three horizontal bands; then, if there is a network, its maps,
+/// pooled.
+struct SUBCAT_API SceneFeatures {
   static constexpr int kPatchLength = 128;  ///< 2 x 2 cells.
   static constexpr int kWordLength = 48;
   static constexpr int kRegions = 4;
@@ -23,8 +25,12 @@ struct SceneFeatures {
   std::vector<float> projection;  ///< kPatchLength rows of kWordLength.
   std::vector<float> words;       ///< Rows of kWordLength; none for GIST alone.
 
+  std::optional<SharedExtractor> network;
+  bool color = false;  ///< Whether the network is shown colour. It is not if no training picture had any.
+
   int gist_length() const { return 32 * gist_blocks * gist_blocks; }
-  int length() const { return gist_length() + kRegions * static_cast<int>(words.size()); }
+  int hog_length() const { return kRegions * static_cast<int>(words.size()); }
+  int length() const;
   bool operator==(const SceneFeatures&) const = default;
 };
 

@@ -12,23 +12,35 @@
 
 namespace subcat::train {
 
+enum class Features {
+  kNet,  ///< A small network, tuned together with the templates.
+  kHog,  ///< The paper's method: a latent SVM on HOG.
+};
+
 enum class Initialization {
-  kAppearance,   ///< k-means on whitened HOG and the aspect ratio.
-  kAspectRatio,  ///< The DPM's: equal groups by aspect ratio, each split into left and right.
+  kAppearance,   ///< k-means on the features.
+  kAspectRatio,  ///< The DPM's: equal groups by aspect ratio, for HOG each split into left and right.
 };
 
 struct TrainingOptions {
+  Features features = Features::kNet;
   std::vector<std::string> labels;  ///< Empty for all in the data.
-  int subcategories = 0;            ///< K; 0 chooses by the number of boxes.
+  int subcategories = 0;            ///< K; 0 chooses by the data.
   Initialization initialization = Initialization::kAppearance;
-  bool root_only = false;
-  int parts = 0;
   bool calibrate = true;  ///< Whether each subcategory gets a sigmoid of its own.
-  int cells = 48;         ///< The most root cells that an object covers.
-  float cost = 0.007F;    ///< C, for each negative window.
   int seed = 0;
   size_t memory_bytes = size_t{2} << 30;
   std::filesystem::path checkpoint_folder;  ///< Empty to keep none.
+
+  // For kNet.
+  float effort = 1;           ///< Multiplies the time that is spent.
+  std::string base = "base";  ///< The path or name of the model whose network is tuned.
+
+  // For kHog.
+  bool root_only = false;
+  int parts = 0;
+  int cells = 48;       ///< The most root cells that an object covers.
+  float cost = 0.007F;  ///< C, for each negative window.
 };
 
 /// A file or folder in any format that the tool reads.

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "subcat/error.h"
 #include "train/detect/calibration_fit.h"
 #include "train/detect/mining.h"
@@ -16,60 +14,23 @@ namespace {
 
 // False alarms are pushed down to here, a little above where training left most of its own negatives.
 constexpr float kRejectedScore = -0.85F;
+constexpr float kRejectedLogit = -2.5F;  // For the scores of a network.
 
 struct FalseAlarm {
   int subcategory = 0;
-  float excess = 0;  // Over kRejectedScore.
+  float excess = 0;  // Over the score that it should have.
   std::vector<uint8_t> cells;
 };
-
-Corpus corpus_for(const Model& model, const Dataset& dataset) {
-  float smallest = 1;
-  for (const Mixture& mixture : model.mixtures) smallest = std::min(smallest, mixture.min_height_factor);
-  return {dataset, smallest, 0, 0, model.needs_color()};
-}
-
-// Calls `keep(label index, result)` with what `find(mixture, picture index, pyramid)` gives for each of
-// `labels`.
-template <typename Find, typename Keep>
-void scan_all(const Model& model, const std::vector<int>& labels, const Corpus& corpus,
-              const ProgressCallback& callback, const Find& find, const Keep& keep) {
-  std::vector<int> pictures(corpus.size());
-  std::iota(pictures.begin(), pictures.end(), 0);
-  Progress progress(corpus.size(), callback);
-  progress.begin("scanning");
-  const auto look = [&](int picture, PyramidSet& pyramids) {
-    std::vector<std::invoke_result_t<Find, const Mixture&, int, const Pyramid&>> found;
-    found.reserve(labels.size());
-    for (const int label : labels) {
-      const Mixture& mixture = model.mixtures[label];
-      found.push_back(find(mixture, picture, pyramids.of(mixture.extractor)));
-    }
-    return found;
-  };
-  pass_over(corpus, pictures, progress, look, [&](int /*picture*/, auto found) {
-    for (size_t i = 0; i < labels.size(); ++i) keep(labels[i], std::move(found[i]));
-  });
-}
 
 std::vector<FalseAlarm> find_false_alarms(const Mixture& mixture, const Picture& picture,
                                           const Pyramid& pyramid, float min_height) {
   const LabelBoxes truth(picture, mixture.label);
+  const float rejected = mixture.extractor == SharedExtractor() ? kRejectedScore : kRejectedLogit;
   std::vector<FalseAlarm> alarms;
   for (const Placement& placement : scan_picture(mixture, pyramid, min_height)) {
-    const Filter& root = mixture.subcategories[placement.subcategory].root;
-    if (placement.score <= kRejectedScore || !truth.is_negative(predict_box(mixture, pyramid, placement)))
-      continue;
-    FalseAlarm& alarm =
-        alarms.emplace_back(FalseAlarm{placement.subcategory, placement.score - kRejectedScore});
-    const auto [x, y] = placement.window.corner;
-    for (int row = 0; row < root.rows; ++row) {
-      const uint8_t* cells =
-          root_features(mixture.subcategories[placement.subcategory], pyramid, placement.window)
-              .at({x, y + row});
-      alarm.cells.insert(alarm.cells.end(), cells,
-                         cells + static_cast<ptrdiff_t>(root.columns) * root.channels());
-    }
+    if (placement.score <= rejected || !truth.is_negative(predict_box(mixture, pyramid, placement))) continue;
+    alarms.push_back({placement.subcategory, placement.score - rejected,
+                      root_cells(mixture.subcategories[placement.subcategory], pyramid, placement.window)});
   }
   return alarms;
 }
@@ -117,9 +78,11 @@ Model recalibrate(Model model, const Dataset& dataset, const ProgressCallback& c
   if (labels.empty())
     throw Error(fmt::format("the data set has no boxes labelled {}", fmt::join(model.labels(), " or ")));
   const Corpus corpus = corpus_for(model, dataset);
+  Progress progress(corpus.size(), callback);
+  progress.begin("scanning");
   std::map<int, std::vector<Findings>> findings;
   scan_all(
-      model, labels, corpus, callback,
+      model, labels, corpus, progress,
       [&](const Mixture& mixture, int picture, const Pyramid& pyramid) {
         return find_candidates(mixture, corpus.picture(picture), pyramid, corpus.min_height(picture));
       },
@@ -146,9 +109,11 @@ Model adapt(Model model, const Dataset& backgrounds, const std::vector<std::stri
   }
   const size_t each = std::clamp<size_t>(memory_bytes / 4 / weights, 50, 4000);
   const Corpus corpus = corpus_for(model, backgrounds);
+  Progress progress(corpus.size(), callback);
+  progress.begin("scanning");
   std::map<std::pair<int, int>, std::vector<FalseAlarm>> alarms;  // By label and subcategory.
   scan_all(
-      model, chosen, corpus, callback,
+      model, chosen, corpus, progress,
       [&](const Mixture& mixture, int picture, const Pyramid& pyramid) {
         return find_false_alarms(mixture, corpus.picture(picture), pyramid, corpus.min_height(picture));
       },

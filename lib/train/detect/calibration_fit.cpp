@@ -69,6 +69,16 @@ Merged merge_and_judge(const Mixture& mixture, const std::vector<Findings>& find
   return all;
 }
 
+// The many hopeless boxes are left out, as they would shape the curve where it matters least.
+void add_confidence_points(Merged merged, std::vector<ScoredTarget>& points) {
+  constexpr size_t kOutcomesPerObject = 8;
+  std::stable_sort(merged.outcomes.begin(), merged.outcomes.end(),
+                   [](const Outcome& a, const Outcome& b) { return a.confidence > b.confidence; });
+  merged.outcomes.resize(std::min(merged.outcomes.size(), kOutcomesPerObject * (merged.objects + 10)));
+  for (const Outcome& outcome : merged.outcomes)
+    points.push_back({std::log(outcome.confidence), outcome.right ? 1.F : 0.F});
+}
+
 std::vector<Findings> passing(const std::vector<Findings>& findings, Findings::Margins least) {
   std::vector<Findings> result;
   for (const Findings& picture : findings) {
@@ -128,14 +138,15 @@ Findings::Margins choose_margins(const Mixture& mixture, std::vector<Findings>& 
 }
 
 void fit_sigmoids(Mixture& mixture, const std::vector<Findings>& findings, bool per_subcategory) {
-  constexpr Sigmoid kUsual{-3, 0};
+  // A network's score is a logit already.
+  const Sigmoid usual{mixture.extractor == SharedExtractor() ? -3.F : -1.F, 0};
   constexpr double kShrinkage = 10;
   const size_t sharers = sigmoid_sharers(mixture);
   std::vector<std::vector<ScoredTarget>> points((mixture.subcategories.size() + sharers - 1) / sharers);
   for (const Findings& picture : findings) add_points(mixture, picture, points);
   std::vector<ScoredTarget> all;
   for (const auto& some : points) all.insert(all.end(), some.begin(), some.end());
-  const Sigmoid shared = fit_sigmoid(all, kUsual, 1);
+  const Sigmoid shared = fit_sigmoid(all, usual, 1);
   tbb::parallel_for(size_t{0}, points.size(), [&](size_t t) {
     const Sigmoid own = per_subcategory ? fit_sigmoid(points[t], shared, kShrinkage) : shared;
     for (size_t k = sharers * t; k < std::min(sharers * (t + 1), mixture.subcategories.size()); ++k) {
@@ -144,19 +155,21 @@ void fit_sigmoids(Mixture& mixture, const std::vector<Findings>& findings, bool 
   });
 }
 
-HeldOutResult fit_confidence(Mixture& mixture, const std::vector<Findings>& findings) {
+Sigmoid fit_pooled_confidence(std::span<const Mixture> mixtures,
+                              std::span<const std::vector<Findings>> findings) {
+  std::vector<ScoredTarget> points;
+  for (size_t i = 0; i < mixtures.size(); ++i)
+    add_confidence_points(merge_and_judge(mixtures[i], findings[i]), points);
+  return fit_sigmoid(points, {-3, -2.5F}, 1);
+}
+
+HeldOutResult fit_confidence(Mixture& mixture, const std::vector<Findings>& findings,
+                             const std::optional<Sigmoid>& pooled) {
   Merged merged = merge_and_judge(mixture, findings);
   constexpr Sigmoid kUsual{-2, -1.5F};
-  // The many hopeless boxes would otherwise shape the curve where it matters least.
-  constexpr int kOutcomesPerObject = 8;
-  std::stable_sort(merged.outcomes.begin(), merged.outcomes.end(),
-                   [](const Outcome& a, const Outcome& b) { return a.confidence > b.confidence; });
   std::vector<ScoredTarget> points;
-  for (const Outcome& outcome : merged.outcomes) {
-    if (std::ssize(points) >= kOutcomesPerObject * (merged.objects + 10L)) break;
-    points.push_back({std::log(outcome.confidence), outcome.right ? 1.F : 0.F});
-  }
-  mixture.confidence = fit_sigmoid(points, kUsual, 0.1);
+  add_confidence_points(merged, points);
+  mixture.confidence = fit_sigmoid(points, pooled.value_or(kUsual), pooled ? 5 : 0.1);
   for (Outcome& outcome : merged.outcomes)
     outcome.confidence = mixture.confidence(std::log(outcome.confidence));
 
@@ -167,7 +180,13 @@ HeldOutResult fit_confidence(Mixture& mixture, const std::vector<Findings>& find
     best =
         std::max(best, 2 * point.precision * point.recall / std::max(point.precision + point.recall, 1e-9));
   }
-  mixture.threshold = static_cast<float>(std::round(100 * std::max(best / 2, 0.1)) / 100);
+  constexpr double kUsualBest = 0.85;
+  constexpr double kDoubt = 10;  // In objects.
+  if (pooled) best += (kUsualBest - best) * kDoubt / (kDoubt + merged.objects);
+  // A network leans to precision: 1.6 is 1 + beta squared. It has recall to spare, and meets much that it
+  // never saw.
+  const double threshold = best / (mixture.extractor == SharedExtractor() ? 2 : 1.6);
+  mixture.threshold = static_cast<float>(std::round(100 * std::max(threshold, 0.1)) / 100);
   return {average_precision(curve), point_at(curve, mixture.threshold)};
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "detect/scoring.h"
 #include "train/data/dataset.h"
 #include "train/detect/sketching.h"
@@ -36,7 +38,13 @@ struct HeldOutResult {
   CurvePoint operating_point;
 };
 
+/// The map from evidence to confidence that suits all the mixtures at once; `findings` has an entry for each.
+Sigmoid fit_pooled_confidence(std::span<const Mixture> mixtures,
+                              std::span<const std::vector<Findings>> findings);
+
 /// Fits the map from evidence to confidence, and sets the threshold where precision and recall balance best.
-HeldOutResult fit_confidence(Mixture& mixture, const std::vector<Findings>& findings);
+/// With `pooled`, a label with few objects stays near that map and a usual threshold.
+HeldOutResult fit_confidence(Mixture& mixture, const std::vector<Findings>& findings,
+                             const std::optional<Sigmoid>& pooled = {});
 
 }  // namespace subcat::train

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <glib.h>
 
+#include "io/files.h"
+#include "io/tensor_file.h"
 #include "subcat/error.h"
 
 namespace subcat::train {
@@ -44,6 +46,25 @@ void Checkpoints::save(const FoldedMixture& result, const std::string& step) con
   for (size_t i = 0; i < model.mixtures.size(); ++i) model.mixtures[i].label = std::to_string(i);
   fs::create_directories(folder_);
   save_model(model, file(result.whole.label, step));
+}
+
+std::string Checkpoints::load_bytes(const std::string& step) const {
+  if (folder_.empty()) return {};
+  try {
+    return TensorFile::parse(read_file(file({}, step), kMaxModelBytes), kExtension)
+        .tensor("bytes", "I8", 1)
+        .bytes;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+void Checkpoints::save_bytes(const std::string& bytes, const std::string& step) const {
+  if (folder_.empty()) return;
+  fs::create_directories(folder_);
+  write_file_atomically(
+      file({}, step),
+      TensorFile{kExtension, {}, {{"bytes", {"I8", {std::ssize(bytes)}, bytes}}}}.serialize());
 }
 
 void Checkpoints::remove(const fs::path& folder) {

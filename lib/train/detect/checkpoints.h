@@ -17,6 +17,10 @@ class Checkpoints {
   std::optional<FoldedMixture> load(const std::string& label, const std::string& step) const;
   void save(const FoldedMixture& result, const std::string& step) const;
 
+  /// The same for a step whose result is plain bytes. They are empty if the step is missing or damaged.
+  std::string load_bytes(const std::string& step) const;
+  void save_bytes(const std::string& bytes, const std::string& step) const;
+
   /// Deletes the checkpoints in `folder`, and the folder if that empties it.
   static void remove(const std::filesystem::path& folder);
 

@@ -25,6 +25,17 @@ std::vector<Placement> scan_picture(const Mixture& mixture, const Pyramid& pyram
   return found;
 }
 
+std::vector<uint8_t> root_cells(const Subcategory& subcategory, const Pyramid& pyramid,
+                                const Window& window) {
+  const FeatureMap& features = root_features(subcategory, pyramid, window);
+  std::vector<uint8_t> cells;
+  for (int row = 0; row < subcategory.root.rows; ++row) {
+    const uint8_t* first = features.at({window.corner.x, window.corner.y + row});
+    cells.insert(cells.end(), first, first + ptrdiff_t{subcategory.root.columns} * features.channels());
+  }
+  return cells;
+}
+
 TemplateSamples mine_hard_negatives(const Mixture& mixture, const Pyramid& pyramid, const LabelBoxes& truth,
                                     float min_height, int limit) {
   std::vector<Placement> found = scan_picture(mixture, pyramid, min_height);

@@ -15,6 +15,9 @@ using TemplateSamples = std::vector<std::vector<Sample>>;
 /// Everything that `mixture` finds in a picture, as the detector would.
 std::vector<Placement> scan_picture(const Mixture& mixture, const Pyramid& pyramid, float min_height);
 
+/// The features under a root, row by row.
+std::vector<uint8_t> root_cells(const Subcategory& subcategory, const Pyramid& pyramid, const Window& window);
+
 /// Each template's highest-scoring negatives, at most `limit` of them.
 TemplateSamples mine_hard_negatives(const Mixture& mixture, const Pyramid& pyramid, const LabelBoxes& truth,
                                     float min_height, int limit);

@@ -3,9 +3,11 @@
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
+#include <numeric>
 #include <span>
 
 #include "features/pyramid_set.h"
+#include "subcat/model.h"
 #include "train/detect/corpus.h"
 #include "train/progress.h"
 
@@ -32,6 +34,34 @@ void pass_over(const Corpus& corpus, std::span<const int> pictures, Progress& pr
     });
     for (size_t i = 0; i < batch.size(); ++i) keep(batch[i], std::move(results[i]));
   }
+}
+
+/// The pictures as `model` needs them, for one pass.
+inline Corpus corpus_for(const Model& model, const Dataset& dataset) {
+  float smallest = 1;
+  for (const Mixture& mixture : model.mixtures) smallest = std::min(smallest, mixture.min_height_factor);
+  return {dataset, smallest, 0, 0, model.needs_color()};
+}
+
+/// Calls `keep(label index, result)` with what `find(mixture, picture index, pyramid)` gives for each of
+/// `labels` in each picture.
+template <typename Find, typename Keep>
+void scan_all(const Model& model, const std::vector<int>& labels, const Corpus& corpus, Progress& progress,
+              const Find& find, const Keep& keep) {
+  std::vector<int> pictures(corpus.size());
+  std::iota(pictures.begin(), pictures.end(), 0);
+  const auto look = [&](int picture, PyramidSet& pyramids) {
+    std::vector<std::invoke_result_t<Find, const Mixture&, int, const Pyramid&>> found;
+    found.reserve(labels.size());
+    for (const int label : labels) {
+      const Mixture& mixture = model.mixtures[label];
+      found.push_back(find(mixture, picture, pyramids.of(mixture.extractor)));
+    }
+    return found;
+  };
+  pass_over(corpus, pictures, progress, look, [&](int /*picture*/, auto found) {
+    for (size_t i = 0; i < labels.size(); ++i) keep(labels[i], std::move(found[i]));
+  });
 }
 
 }  // namespace subcat::train

@@ -15,6 +15,7 @@
 #include "train/detect/schedule.h"
 #include "train/detect/template_layout.h"
 #include "train/detect/training_record.h"
+#include "train/net/net_trainer.h"
 
 namespace subcat::train {
 namespace {
@@ -229,6 +230,7 @@ std::vector<std::string> choose_labels(const Dataset& dataset, const std::vector
 Model train_detector(const Dataset& dataset, const TrainingOptions& options,
                      const ProgressCallback& callback) {
   const std::vector<std::string> labels = choose_labels(dataset, options.labels);
+  if (options.features == Features::kNet) return train_on_network(dataset, labels, options, callback);
   float smallest = 1;
   for (const std::string& label : labels) smallest = std::min(smallest, min_height_factor(dataset, label));
   const Budget budget(options, labels.size());

@@ -12,15 +12,31 @@ double to_hundredths(double value) { return std::round(100 * value) / 100; }
 }  // namespace
 
 void record_training(Mixture& mixture, const TrainingOptions& options, int pictures, int boxes) {
-  mixture.training = json{
-      {"pictures", pictures},
-      {"boxes", boxes},
-      {"init", options.initialization == Initialization::kAppearance ? "appearance" : "aspect"},
-      {"calibration", options.calibrate},
-      {"cells", options.cells},
-      {"cost", std::round(1e6 * options.cost) / 1e6},
-      {"seed",
-       options.seed}}.dump();
+  json record = {{"pictures", pictures},
+                 {"boxes", boxes},
+                 {"init", options.initialization == Initialization::kAppearance ? "appearance" : "aspect"},
+                 {"calibration", options.calibrate},
+                 {"seed", options.seed}};
+  if (options.features == Features::kHog) {
+    record.update({{"cells", options.cells}, {"cost", std::round(1e6 * options.cost) / 1e6}});
+  } else {
+    record["effort"] = to_hundredths(options.effort);
+  }
+  mixture.training = record.dump();
+}
+
+void record_false_alarms(Mixture& mixture, const FalseAlarms& alarms) {
+  json record = parse_json(mixture.training);
+  record["false_alarms"] = {{"per_100", to_hundredths(alarms.per_hundred)},
+                            {"pictures", alarms.pictures},
+                            {"synthesized", alarms.synthesized}};
+  mixture.training = record.dump();
+}
+
+std::optional<FalseAlarms> recorded_false_alarms(const Mixture& mixture) {
+  const json record = parse_json(mixture.training).value("false_alarms", json());
+  if (record.is_null()) return std::nullopt;
+  return FalseAlarms{record.at("per_100"), record.at("pictures"), record.at("synthesized")};
 }
 
 void record_held_out(Mixture& mixture, const HeldOutResult& result) {
@@ -33,7 +49,8 @@ void record_held_out(Mixture& mixture, const HeldOutResult& result) {
 
 void record_adaptation(Mixture& mixture, int pictures) {
   json record = parse_json(mixture.training);
-  for (const char* key : {"held_out_ap", "held_out_precision", "held_out_recall"}) record.erase(key);
+  for (const char* key : {"held_out_ap", "held_out_precision", "held_out_recall", "false_alarms"})
+    record.erase(key);
   record["adapted_on_pictures"] = record.value("adapted_on_pictures", 0) + pictures;
   mixture.training = record.dump();
 }

@@ -14,6 +14,16 @@ void record_adaptation(Mixture& mixture, int pictures);
 
 std::optional<HeldOutResult> recorded_held_out(const Mixture& mixture);
 
+/// The whole model's detections in pictures with no objects.
+struct FalseAlarms {
+  double per_hundred = 0;
+  int pictures = 0;
+  bool synthesized = false;  ///< The pictures are the bundled backgrounds.
+};
+
+void record_false_alarms(Mixture& mixture, const FalseAlarms& alarms);
+std::optional<FalseAlarms> recorded_false_alarms(const Mixture& mixture);
+
 /// Whether its held-out AP is no more than a lucky box or two would give.
 bool finds_nothing(const Mixture& mixture);
 

@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 #include <span>
 
+#include "subcat/model.h"
 #include "train/data/image_file.h"
 #include "train/linear_algebra.h"
 #include "train/random.h"
@@ -21,6 +22,7 @@ constexpr int kWords = 64;
 constexpr int kAxes = 768;
 constexpr int kGistAxes = 192;
 constexpr size_t kCodebookPictures = 300;
+constexpr ptrdiff_t kColorPictures = 100;  // So many are looked at for colour.
 constexpr int kCodebookPatches = 30000;
 constexpr size_t kBatch =
     2000;  // Pictures whose full descriptors are in memory at once. The first sets the axes.
@@ -31,6 +33,14 @@ int choose_side(const SceneSet& set) {
   sides.reserve(set.pictures.size());
   for (const ScenePicture& picture : set.pictures) sides.push_back(picture.side);
   return std::clamp<int>((quantile(sides, 0.5) + 8) / 16 * 16, 64, SceneFeatures().side);
+}
+
+bool has_color(const ScenePicture& picture) {
+  const OwnedFrame frame = load_frame(picture.path, true);
+  const cv::Mat green = as_mat(frame.planes[0].view());
+  return std::any_of(frame.planes.begin() + 1, frame.planes.end(), [&](const Image& other) {
+    return other.width() > 0 && cv::norm(green, as_mat(other.view()), cv::NORM_INF) > 8;
+  });
 }
 
 void learn_words(const SceneSet& set, std::span<const size_t> order, int seed, SceneFeatures& features) {
@@ -59,15 +69,16 @@ void learn_words(const SceneSet& set, std::span<const size_t> order, int seed, S
 
 MatrixXf describe_batch(const SceneSet& set, std::span<const size_t> batch, const SceneDescriptor& descriptor,
                         Progress& progress) {
-  const int side = descriptor.features().side;
   MatrixXf descriptors(descriptor.features().length(), Embedding::kCopies * batch.size());
   tbb::parallel_for(Index{0}, std::ssize(batch), [&](Index i) {
-    const Image image = load_image(set.pictures[batch[i]].path);
-    descriptors.col(Embedding::kCopies * i) = descriptor.describe(scene_square(image.view(), side).view());
-    cv::Mat mirrored;
-    cv::flip(as_mat(resized(image.view(), 640, 480).view()), mirrored, 1);
-    descriptors.col(Embedding::kCopies * i + 1) =
-        descriptor.describe(scene_square(as_view(mirrored), side).view());
+    OwnedFrame frame = load_frame(set.pictures[batch[i]].path, descriptor.features().color);
+    descriptors.col(Embedding::kCopies * i) = descriptor.describe(descriptor.view(frame.view()));
+    for (Image& plane : frame.planes) {
+      if (plane.width() == 0) continue;
+      plane = resized(plane.view(), 640, 480);
+      for (int y = 0; y < plane.height(); ++y) std::reverse(plane.row(y), plane.row(y) + plane.width());
+    }
+    descriptors.col(Embedding::kCopies * i + 1) = descriptor.describe(descriptor.view(frame.view()));
     progress.advance(1);
   });
   return descriptors;
@@ -75,7 +86,8 @@ MatrixXf describe_batch(const SceneSet& set, std::span<const size_t> batch, cons
 
 void learn_axes(MatrixXf descriptors, Embedding& embedding) {
   const Index gist = embedding.features.gist_length();
-  const Index hog = descriptors.rows() - gist;
+  const Index hog = embedding.features.hog_length();
+  const Index pooled = descriptors.rows() - gist - hog;
   embedding.mean = descriptors.rowwise().mean();
   descriptors.colwise() -= embedding.mean;
   const Eigen::VectorXf distances = descriptors.topRows(gist).colwise().norm();
@@ -84,15 +96,19 @@ void learn_axes(MatrixXf descriptors, Embedding& embedding) {
   embedding.gist_radius = allowance * quantile(std::vector(distances.begin(), distances.end()), 0.995);
 
   // Each kind of feature gets a fixed share of the variance.
-  const float gist_share = hog > 0 ? 0.28F : 1;
+  const float gist_share = pooled > 0 ? 0.1F : hog > 0 ? 0.28F : 1;
+  const float pooled_share = pooled > 0 ? 0.63F : 0;
   const auto count = static_cast<float>(descriptors.cols());
+  const auto scale_for = [&](const auto& rows, float share) {
+    return std::sqrt(share * count / (rows.squaredNorm() + 1e-6F));
+  };
   Eigen::VectorXf scales(descriptors.rows());
-  scales.head(gist).fill(std::sqrt(gist_share * count / (descriptors.topRows(gist).squaredNorm() + 1e-6F)));
-  scales.tail(hog).fill(
-      std::sqrt((1 - gist_share) * count / (descriptors.bottomRows(hog).squaredNorm() + 1e-6F)));
+  scales.head(gist).fill(scale_for(descriptors.topRows(gist), gist_share));
+  scales.segment(gist, hog).fill(scale_for(descriptors.middleRows(gist, hog), 1 - gist_share - pooled_share));
+  scales.tail(pooled).fill(scale_for(descriptors.bottomRows(pooled), pooled_share));
   descriptors.array().colwise() *= scales.array();
-  const MatrixXf axes =
-      principal_axes(descriptors, std::min<int>(hog > 0 ? kAxes : kGistAxes, static_cast<int>(count)));
+  const MatrixXf axes = principal_axes(
+      descriptors, std::min<int>(hog + pooled > 0 ? kAxes : kGistAxes, static_cast<int>(count)));
 
   // Whitening half way stops a few strong axes from ruling the regulariser.
   const Eigen::ArrayXf variances =
@@ -104,16 +120,22 @@ void learn_axes(MatrixXf descriptors, Embedding& embedding) {
 
 }  // namespace
 
-Embedding embed(const SceneSet& set, bool with_hog, int gist_blocks, int seed, Progress& progress) {
+Embedding embed(const SceneSet& set, const SceneTrainingOptions& options, Progress& progress) {
   std::vector<size_t> order(set.pictures.size());
   std::iota(order.begin(), order.end(), 0);
-  Random random{seed};
+  Random random{options.seed};
   std::shuffle(order.begin(), order.end(), random);
 
   Embedding embedding;
   const int side = choose_side(set);
-  embedding.features = {side, std::min(side, SceneFeatures().gist_size), gist_blocks};
-  if (with_hog) learn_words(set, order, seed, embedding.features);
+  embedding.features = {side, std::min(side, SceneFeatures().gist_size), options.gist_blocks};
+  if (options.features != SceneFeatureKind::kGist) learn_words(set, order, options.seed, embedding.features);
+  if (options.features == SceneFeatureKind::kNet) {
+    embedding.features.network = load_model("base")->mixtures[0].extractor;
+    embedding.features.color =
+        std::any_of(order.begin(), order.begin() + std::min(std::ssize(order), kColorPictures),
+                    [&](size_t i) { return has_color(set.pictures[i]); });
+  }
   const SceneDescriptor descriptor(embedding.features);
   for (size_t start = 0; start < order.size(); start += kBatch) {
     const auto batch = std::span(order).subspan(start, std::min(kBatch, order.size() - start));

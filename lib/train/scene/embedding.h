@@ -3,6 +3,7 @@
 #include "scene/descriptor.h"
 #include "train/progress.h"
 #include "train/scene/scene_set.h"
+#include "train/scene/selection.h"
 
 namespace subcat::train {
 
@@ -18,8 +19,8 @@ struct Embedding {
   float gist_radius = 0;   ///< Nearly all GIST parts are this near to the mean's.
 };
 
-/// Chooses the picture size, learns the HOG words if `with_hog`, and describes and reduces every picture.
-/// Advances `progress` by one for each.
-Embedding embed(const SceneSet& set, bool with_hog, int gist_blocks, int seed, Progress& progress);
+/// Chooses the picture size, learns the HOG words if they are wanted, and describes and reduces every
+/// picture. Advances `progress` by one for each.
+Embedding embed(const SceneSet& set, const SceneTrainingOptions& options, Progress& progress);
 
 }  // namespace subcat::train

@@ -75,7 +75,7 @@ std::vector<SceneReading> read_scenes(const std::shared_ptr<const SceneModel>& m
   progress.begin("classifying");
   std::vector<SceneReading> readings(set.pictures.size());
   tbb::parallel_for(size_t{0}, readings.size(), [&](size_t i) {
-    readings[i] = classifier.read({load_image(set.pictures[i].path).view()});
+    readings[i] = classifier.read(load_frame(set.pictures[i].path, classifier.needs_color()).view());
     progress.advance(1);
   });
   return readings;

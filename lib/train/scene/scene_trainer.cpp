@@ -95,7 +95,7 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
   const double final_work = planned * fit_work / 4;
   Progress progress(pictures + planned * fit_work + final_work, callback);
   progress.begin("describing pictures");
-  Embedding embedding = embed(set, options.with_hog, options.gist_blocks, options.seed, progress);
+  Embedding embedding = embed(set, options, progress);
   const Examples examples = make_examples(set, std::move(embedding.points));
 
   progress.begin("choosing settings");

@@ -7,9 +7,11 @@
 
 namespace subcat::train {
 
+enum class SceneFeatureKind { kNet, kGistAndHog, kGist };
+
 /// What is left open is chosen by validation.
 struct SceneTrainingOptions {
-  bool with_hog = true;
+  SceneFeatureKind features = SceneFeatureKind::kNet;
   int gist_blocks = 4;
   std::optional<SceneMethod> method;
   int subcategories = 0;

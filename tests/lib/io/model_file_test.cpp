@@ -40,11 +40,30 @@ TEST_F(ModelFile, AVersionOneSceneModelGivesItsRecordedResults) {
       "textures-v1.json");
 }
 
+TEST_F(ModelFile, VersionTwoModelsGiveTheirRecordedResults) {
+  const OwnedFrame picture = train::load_frame(source_path("tests/fixtures/lamp.png"), true);
+  const auto objects = Detector(load_model(lamps_model())).detect(picture.view());
+  EXPECT_EQ(objects.size(), 1);
+  expect_same_record(
+      {.objects = objects,
+       .scene = SceneClassifier(load_scene_model(lamp_scenes_model())).read(picture.view()).decide()},
+      "lamps-v2.json");
+}
+
+TEST_F(ModelFile, OnlyANetworkMakesAFileThatEarlierReleasesRefuse) {
+  EXPECT_THAT(encode_model(*load_model(shapes_model())), HasSubstr(R"("version":"1")"));
+  EXPECT_THAT(encode_model(*load_model(lamps_model())), HasSubstr(R"("version":"2")"));
+}
+
 TEST_F(ModelFile, SavingKeepsEverything) {
-  save_model(*load_model(shapes_model()), "a.subcat");
-  EXPECT_TRUE(*load_model("a.subcat") == *load_model(shapes_model()));
-  save_model(*load_scene_model(textures_model()), "b.subcat");
-  EXPECT_TRUE(*load_scene_model("b.subcat") == *load_scene_model(textures_model()));
+  for (const std::string& file : {shapes_model(), lamps_model()}) {
+    save_model(*load_model(file), "a.subcat");
+    EXPECT_TRUE(*load_model("a.subcat") == *load_model(file));
+  }
+  for (const std::string& file : {textures_model(), lamp_scenes_model()}) {
+    save_model(*load_scene_model(file), "b.subcat");
+    EXPECT_TRUE(*load_scene_model("b.subcat") == *load_scene_model(file));
+  }
 }
 
 TEST_F(ModelFile, StreamsShareOneCopyUntilTheFileChanges) {
@@ -75,11 +94,10 @@ TEST_F(ModelFile, DamageIsNamed) {
   EXPECT_THAT(cause(std::string(bytes).replace(bytes.find(version), version.size(), R"("version":"9")")),
               HasSubstr("version 9"));
   EXPECT_THAT(error_of([] { load_model("gone.subcat"); }), HasSubstr("gone.subcat: No such file"));
-  EXPECT_THAT(error_of([] { load_model("persn"); }), HasSubstr("bundled: person"));
+  EXPECT_THAT(error_of([] { load_model("persn"); }), HasSubstr("bundled: base, person"));
 }
 
 TEST_F(ModelFile, ValuesThatCannotRunAreRefusedDespiteAGoodChecksum) {
-  const TensorFile original = TensorFile::parse(contents(shapes_model()), kDetectorKind);
   const std::vector<std::pair<std::string, Json>> changes = {{"/mixtures/1/subcategories/0/parts/0/x", 60},
                                                              {"/mixtures/0/subcategories/0/sigmoid/a", 1},
                                                              {"/mixtures/0/subcategories/0/object_rows", 0},
@@ -87,9 +105,14 @@ TEST_F(ModelFile, ValuesThatCannotRunAreRefusedDespiteAGoodChecksum) {
                                                              {"/mixtures/0/subcategories", Json::array()},
                                                              {"/mixtures/0/label", "wheel"},
                                                              {"/mixtures/0/threshold", "high"},
-                                                             {"/features/channels", 31}};
+                                                             {"/features/channels", 31},
+                                                             {"/networks/0/layers/3/input", 9},
+                                                             {"/networks/0/level_step", 0},
+                                                             {"/networks/0/finest_level", -99},
+                                                             {"/mixtures/0/network", 1}};
   for (const auto& [place, value] : changes) {
-    TensorFile file = original;
+    TensorFile file = TensorFile::parse(
+        contents(place.find("network") == std::string::npos ? shapes_model() : lamps_model()), kDetectorKind);
     Json description = Json::parse(file.description);
     description.at(Json::json_pointer(place)) = value;
     file.description = description.dump();

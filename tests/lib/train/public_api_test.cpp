@@ -11,8 +11,11 @@ TEST_F(PublicTraining, LearnsADetectorAndNamesWhatItLeftOut) {
   write_detection_set("seen", 8, 1);
   write_detection_set("unseen", 4, 2);
   write("seen/broken.xml", "<annotation>");
-  const auto [model, problems] = train::train_detector(
-      {"seen"}, {.labels = {"wheel"}, .subcategories = 1, .root_only = true, .cells = 24});
+  const auto [model, problems] = train::train_detector({"seen"}, {.features = train::Features::kHog,
+                                                                  .labels = {"wheel"},
+                                                                  .subcategories = 1,
+                                                                  .root_only = true,
+                                                                  .cells = 24});
   EXPECT_THAT(problems, testing::ElementsAre(HasSubstr("broken.xml")));
   const auto scores = train::evaluate_detector(std::make_shared<Model>(model), {"unseen"}).value;
   ASSERT_EQ(scores.size(), 1);

@@ -16,5 +16,15 @@ TEST_F(Merge, JoinsLabelsAndRefusesRepeats) {
               HasSubstr("\"house\" is also in a.subcat"));
 }
 
+TEST_F(Merge, KeepsEachLabelOnItsOwnFeatures) {
+  output_of("subcat merge m.subcat base " + lamps_model() + " -o all.subcat");
+  const auto all = load_model("all.subcat");
+  ASSERT_EQ(all->mixtures.size(), 5);
+  EXPECT_TRUE(all->mixtures[1] == load_model("m.subcat")->mixtures[1]);
+  EXPECT_TRUE(all->mixtures[2] == load_model("base")->mixtures[0]);
+  EXPECT_TRUE(all->mixtures[4] == load_model(lamps_model())->mixtures[1]);
+  EXPECT_EQ(all->mixtures[3].extractor.get(), all->mixtures[4].extractor.get());
+}
+
 }  // namespace
 }  // namespace subcat::test

@@ -35,6 +35,12 @@ TEST_F(TrainScene, EveryMethodLearnsAndNamesItsSubcategories) {
   }
 }
 
+TEST_F(TrainScene, LearnsOnHogWords) {
+  output_of("subcat train-scene set --features gist+hog -k 2 -C 3 -o m.subcat");
+  EXPECT_FALSE(load_scene_model("m.subcat")->features.words.empty());
+  EXPECT_EQ(Json::parse(output_of("subcat eval --json --model m.subcat set"))["mean_accuracy"], 100);
+}
+
 TEST_F(TrainScene, DefaultsLearnTheSameFileOnAnyNumberOfThreads) {
   output_of(
       "subcat train-scene set --threads 1 -o a.subcat && subcat train-scene set --threads 4 -o b.subcat && "
@@ -42,6 +48,13 @@ TEST_F(TrainScene, DefaultsLearnTheSameFileOnAnyNumberOfThreads) {
   EXPECT_EQ(
       Json::parse(output_of("subcat classify --model a.subcat set/test/spotted/dots/0.png"))["scene_label"],
       "spotted");
+}
+
+TEST_F(TrainScene, TellsARedLampFromAGreenOne) {
+  write_lamp_set("lamps/train", 16, 1, 24, 40);
+  write_lamp_set("lamps/test", 20, 2, 24, 40);
+  output_of("rm lamps/*/*/*.xml && subcat train-scene lamps -o m.subcat");
+  EXPECT_EQ(Json::parse(output_of("subcat eval --json --model m.subcat lamps"))["mean_accuracy"], 100);
 }
 
 TEST_F(TrainScene, ATableGroupsCategoriesThatMayBeInSeveral) {

@@ -1,0 +1,39 @@
+#include "train/net/float_network.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace subcat::train {
+
+FloatLayer& add_layer(FloatNetwork& network, const net::LayerShape& shape) {
+  const int inputs = shape.input == 0 ? net::kFoldedChannels : network.at(shape.input - 1).shape.channels;
+  FloatLayer& layer = network.emplace_back(FloatLayer{shape, inputs});
+  layer.weights.resize(static_cast<size_t>(shape.channels) * layer.fan_in());
+  layer.bias.resize(shape.channels);
+  return layer;
+}
+
+FloatLayer& add_head(FloatNetwork& network, int input, int outputs, int size) {
+  FloatLayer& layer = add_layer(network, {input, (outputs + 15) / 16 * 16, size});
+  layer.head = true;
+  return layer;
+}
+
+void randomize(FloatLayer& layer, float gain, Random& random) {
+  const float limit = gain * std::sqrt(6.F / static_cast<float>(layer.fan_in()));
+  for (float& weight : layer.weights) weight = random.uniform(-limit, limit);
+}
+
+FloatNetwork zeros_like(FloatNetwork network) {
+  for (FloatLayer& layer : network) {
+    std::fill(layer.weights.begin(), layer.weights.end(), 0.F);
+    std::fill(layer.bias.begin(), layer.bias.end(), 0.F);
+  }
+  return network;
+}
+
+int cell_size_of(const FloatNetwork& network, int map) {
+  return map == 0 ? 2 : network[map - 1].shape.stride * cell_size_of(network, network[map - 1].shape.input);
+}
+
+}  // namespace subcat::train

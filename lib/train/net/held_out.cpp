@@ -1,0 +1,171 @@
+#include "train/net/held_out.h"
+
+#include <numeric>
+#include <set>
+
+#include "subcat/detector.h"
+#include "train/data/image_file.h"
+#include "train/detect/calibration_fit.h"
+#include "train/detect/mining.h"
+#include "train/detect/picture_pass.h"
+#include "train/detect/training_record.h"
+#include "train/net/tuning_plan.h"
+
+namespace subcat::train {
+namespace {
+
+std::vector<int> all_labels(const Model& model) {
+  std::vector<int> labels(model.mixtures.size());
+  std::iota(labels.begin(), labels.end(), 0);
+  return labels;
+}
+
+struct FoundObject {
+  int subcategory = 0;
+  std::vector<uint8_t> cells;
+};
+
+std::vector<FoundObject> find_examples(const Mixture& mixture, const Picture& picture, const Pyramid& pyramid,
+                                       float min_height) {
+  const LabelBoxes boxes(picture, mixture.label);
+  if (boxes.wanted().empty()) return {};
+  std::vector<Placement> found = scan_picture(mixture, pyramid, min_height);
+  std::ranges::stable_sort(found, std::greater(), &Placement::score);
+  std::vector<Box> places;
+  places.reserve(found.size());
+  for (const Placement& placement : found) places.push_back(predict_box(mixture, pyramid, placement));
+  const std::vector<Judgement> judgements = boxes.judge(places);
+  std::vector<FoundObject> examples;
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (judgements[i].verdict == Verdict::kRight)
+      examples.push_back({found[i].subcategory,
+                          root_cells(mixture.subcategories[found[i].subcategory], pyramid, found[i].window)});
+  }
+  return examples;
+}
+
+// Most windows are hopeless, and would cost more to merge than the network does to run.
+void raise_floor(Mixture& mixture) {
+  constexpr float kHopeless = 0.005F;
+  constexpr float kMostEvidence = 0.2F;
+  const auto inverse = [](Sigmoid sigmoid, float value) {
+    return (std::log(1 / value - 1) - sigmoid.b) / sigmoid.a;
+  };
+  const float evidence = std::clamp(std::exp(inverse(mixture.confidence, kHopeless)), 1e-6F, kMostEvidence);
+  float floor = 0;
+  for (const Subcategory& subcategory : mixture.subcategories)
+    floor = std::min(floor, inverse(subcategory.sigmoid, evidence));
+  mixture.score_floor = std::max(mixture.score_floor, floor);
+}
+
+void record_alarms(const std::vector<size_t>& alarms, bool synthesized, Model& model) {
+  const int pictures = static_cast<int>(alarms.size());
+  for (Mixture& mixture : model.mixtures)
+    record_false_alarms(mixture, {100 * std::accumulate(alarms.begin(), alarms.end(), 0.0) / pictures,
+                                  pictures, synthesized});
+}
+
+}  // namespace
+
+std::vector<bool> choose_held_out(const Dataset& dataset, const std::vector<std::string>& labels, int seed) {
+  constexpr size_t kMostHeldOut = 600;
+  const size_t count = dataset.pictures.size();
+  std::vector<std::set<int>> shown(count);  // Each picture's labels.
+  for_each_wanted(dataset, labels,
+                  [&](int picture, const Object&, int label) { shown[picture].insert(label); });
+  std::vector<int> remaining(labels.size());
+  for (const std::set<int>& own : shown) {
+    for (const int label : own) ++remaining[label];
+  }
+  // Pictures are sorted by their rarest label, and every so many is taken.
+  std::vector<std::pair<int, int>> rarest(count, {INT_MAX, 0});
+  for (size_t i = 0; i < count; ++i) {
+    for (const int label : shown[i]) rarest[i] = std::min(rarest[i], {remaining[label], label});
+  }
+  std::vector<size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::shuffle(order.begin(), order.end(), Random{seed});
+  std::ranges::stable_sort(order, {}, [&](size_t i) { return rarest[i]; });
+  std::vector<bool> held(count);
+  for (size_t i = 1; i < count; i += std::max<size_t>(5, count / kMostHeldOut)) {
+    const std::set<int>& own = shown[order[i]];
+    if (std::ranges::any_of(own, [&](int label) { return remaining[label] == 1; })) continue;
+    for (const int label : own) --remaining[label];
+    held[order[i]] = true;
+  }
+  return held;
+}
+
+void calibrate_on(const Dataset& unseen, bool per_subcategory, Model& model, Progress& progress) {
+  const Corpus corpus = corpus_for(model, unseen);
+  std::vector<std::vector<Findings>> findings(model.mixtures.size());
+  scan_all(
+      model, all_labels(model), corpus, progress,
+      [&](const Mixture& mixture, int picture, const Pyramid& pyramid) {
+        return find_candidates(mixture, corpus.picture(picture), pyramid, corpus.min_height(picture));
+      },
+      [&](size_t label, Findings found) { findings[label].push_back(std::move(found)); });
+  // A single score needs no sigmoid of its own to be compared by, and has learned the overlap already.
+  for (size_t i = 0; i < findings.size(); ++i) {
+    if (model.mixtures[i].subcategories.size() > 1)
+      fit_sigmoids(model.mixtures[i], findings[i], per_subcategory);
+  }
+  const Sigmoid pooled = fit_pooled_confidence(model.mixtures, findings);
+  const auto counts = unseen.label_counts();
+  for (size_t i = 0; i < findings.size(); ++i) {
+    const HeldOutResult result = fit_confidence(model.mixtures[i], findings[i], pooled);
+    raise_floor(model.mixtures[i]);
+    if (counts.contains(model.mixtures[i].label)) record_held_out(model.mixtures[i], result);
+  }
+}
+
+void describe_subcategories(const Dataset& dataset, Model& model, Progress& progress) {
+  std::map<Subcategory*, std::vector<float>> sums;
+  for (Mixture& mixture : model.mixtures) {
+    for (Subcategory& subcategory : mixture.subcategories)
+      sums[&subcategory].resize(subcategory.root.weights.size());
+  }
+  const Corpus corpus = corpus_for(model, dataset);
+  const auto find = [&](const Mixture& mixture, int picture, const Pyramid& pyramid) {
+    return find_examples(mixture, corpus.picture(picture), pyramid, corpus.min_height(picture));
+  };
+  scan_all(model, all_labels(model), corpus, progress, find,
+           [&](size_t label, const std::vector<FoundObject>& examples) {
+             for (const FoundObject& example : examples) {
+               Subcategory& owner = model.mixtures[label].subcategories[example.subcategory];
+               ++owner.examples;
+               std::vector<float>& sum = sums[&owner];
+               std::ranges::transform(sum, example.cells, sum.begin(), std::plus<float>());
+             }
+           });
+  for (auto& [owner, sum] : sums) {
+    for (float& value : sum)
+      value /= static_cast<float>(std::max(owner->examples, 1)) * model.mixtures[0].extractor->traits().scale;
+    owner->prototype = Filter::quantize(owner->root.columns, owner->root.rows, sum);
+  }
+}
+
+void measure_false_alarms(const Dataset& unseen, Model& model) {
+  constexpr int kEnoughPictures = 10;
+  Detector detector(std::make_shared<Model>(model));
+  std::vector<size_t> alarms;
+  for (const Picture& picture : unseen.pictures) {
+    const auto is_known = [&](const Object& object) {
+      return std::ranges::count(model.mixtures, object.label, &Mixture::label) > 0;
+    };
+    if (picture.use != Use::kBoxes && std::ranges::none_of(picture.objects, is_known))
+      alarms.push_back(detector.detect(load_frame(picture.path, true, picture.upright).view()).size());
+  }
+  if (alarms.size() >= kEnoughPictures) record_alarms(alarms, false, model);
+}
+
+void measure_false_alarms(std::span<const cv::Mat> backgrounds, Model& model) {
+  constexpr int kSide = 512;  // Like a photo's.
+  Detector detector(std::make_shared<Model>(model));
+  std::vector<size_t> alarms;
+  for (const cv::Mat& tile : backgrounds)
+    alarms.push_back(detector.detect(resized_rgb(planes_of(tile).view(), kSide, kSide).view()).size());
+  record_alarms(alarms, true, model);
+}
+
+}  // namespace subcat::train

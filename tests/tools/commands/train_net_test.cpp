@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <opencv2/imgcodecs.hpp>
+
+#include "generated.h"
+#include "subcat/model.h"
+#include "workspace.h"
+
+namespace subcat::test {
+namespace {
+
+class TrainNet : public Workspace {
+ protected:
+  TrainNet() {
+    write_detection_set("seen", 10, 1);
+    write_detection_set("unseen", 10, 2);
+  }
+
+  static double mean_ap(const std::string& model, const std::string& data = "unseen") {
+    return Json::parse(output_of("subcat eval --json " + data + " --model " + model))["mean_ap"];
+  }
+
+  // The fixture's network is several times quicker to tune than the base.
+  static std::string train_small(const std::string& arguments) {
+    return "subcat train --from " + lamps_model() + " " + arguments;
+  }
+};
+
+TEST_F(TrainNet, IsTheDefaultAndReportsWhatItMeasured) {
+  const Finished run = shell("subcat train seen --effort 0.25 -o m.subcat");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, testing::ContainsRegex(
+                           "held-out AP +threshold.*house.*wheel.*False alarms: [0-9]+ per 100.*gst-launch"));
+  EXPECT_THAT(run.err, HasSubstr(" left)"));
+  EXPECT_GT(mean_ap("m.subcat"), 95);
+  EXPECT_EQ(json_lines(output_of("subcat detect --model m.subcat unseen/0.png")).at(0)["objects"].size(), 2);
+  EXPECT_THAT(output_of("subcat inspect m.subcat seen --html m.html"), HasSubstr("net"));
+  EXPECT_THAT(contents("m.html"), HasSubstr("mean of"));
+}
+
+TEST_F(TrainNet, NeitherThreadsNorAKillChangeTheFile) {
+  const std::string train = train_small("seen -k 2 --effort 0.5 ");
+  output_of(train + "--threads 1 -o a.subcat");
+  write("b.subcat", "the old model");
+  shell(train +
+        "-o b.subcat & until (($(ls b.subcat.resume/*.checkpoint | wc -l) > 1)) || ! kill -0 $!; do sleep "
+        "0.005; done; kill -9 $!; wait");
+  EXPECT_TRUE(contents("b.subcat") == "the old model");
+  EXPECT_THAT(shell(train + "--threads 4 -o b.subcat").err, HasSubstr("resumed"));
+  EXPECT_TRUE(contents("a.subcat") == contents("b.subcat"));
+  EXPECT_FALSE(std::filesystem::exists("b.subcat.resume"));
+  EXPECT_EQ(load_model("a.subcat")->mixtures[0].subcategories.size(), 2);
+  EXPECT_GT(mean_ap("a.subcat"), 80);
+}
+
+TEST_F(TrainNet, LearnsColorsOfTinyObjectsAndOfOnesThatFillThePicture) {
+  for (const int side : {12, 126}) {
+    write_lamp_set(fmt::format("seen{}", side), 10, 1, side, side + 2);
+    write_lamp_set(fmt::format("unseen{}", side), 6, 2, side, side + 2);
+    output_of(train_small(fmt::format("seen{} --effort 0.3 -o m.subcat", side)));
+    EXPECT_GT(mean_ap("m.subcat", fmt::format("unseen{}", side)), 90) << side;
+  }
+}
+
+TEST_F(TrainNet, TakesBoxesAndBackgroundsFromSeparateSets) {
+  std::filesystem::create_directory("empty");
+  for (int i = 0; i < 5; ++i) cv::imwrite(fmt::format("empty/{}.png", i), clutter({200, 120}, 500 + i));
+  output_of(train_small("--positives seen --negatives empty --label house --effort 0.5 -o m.subcat"));
+  EXPECT_GT(mean_ap("m.subcat"), 50);
+}
+
+TEST_F(TrainNet, AModelThatFindsNothingIsNotSaved) {
+  for (int i = 0; i < 10; ++i) cv::imwrite(fmt::format("seen/{}.png", i), cv::Mat(120, 200, CV_8U, 100));
+  EXPECT_THAT(failure_of(train_small("seen --label wheel --effort 0.05 -o m.subcat")),
+              HasSubstr("finds nothing of wheel"));
+  EXPECT_FALSE(std::filesystem::exists("m.subcat"));
+}
+
+TEST_F(TrainNet, OptionsOfTheOtherFeaturesAreNamed) {
+  const auto cause = [](const std::string& options) {
+    return failure_of("subcat train seen -o m.subcat " + options);
+  };
+  EXPECT_THAT(cause("--features net --parts 3"), HasSubstr("--parts is for --features hog only"));
+  EXPECT_THAT(cause("--root-only --effort 2"), HasSubstr("--effort is for --features net only"));
+  EXPECT_THAT(cause("--from person"), HasSubstr("person: has no network"));
+}
+
+TEST_F(TrainNet, AdaptationLowersADecoyAndKeepsTheObjects) {
+  std::filesystem::create_directory("footage");
+  for (int i = 0; i < 9; ++i) {
+    const Box decoy = Box::around(static_cast<float>(50 + 7 * i), 60, 60, 60);
+    cv::Mat picture = lamp_picture("red", {160, 128}, decoy, 500 + i);
+    picture(cv::Rect2f(decoy.x, decoy.y + 24, decoy.width, 12)) = cv::Scalar::all(250);
+    cv::imwrite(i == 4 ? "decoy.png" : fmt::format("footage/{}.png", i), picture);
+  }
+  output_of(train_small("--negatives footage -o m.subcat"));
+  const auto count = [](const std::string& model) {
+    return Json::parse(output_of("subcat detect decoy.png --model " + model))["objects"].size();
+  };
+  EXPECT_EQ(count(lamps_model()), 1);
+  EXPECT_EQ(count("m.subcat"), 0);
+  write_lamp_set("lamps", 6, 2);
+  EXPECT_GT(mean_ap("m.subcat", "lamps"), 95);
+}
+
+}  // namespace
+}  // namespace subcat::test
