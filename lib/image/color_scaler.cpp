@@ -72,7 +72,10 @@ void ColorScaler::scale(const kernels::Planes& source, Halvings& halvings, doubl
   // Bilinear sampling aliases below half size.
   const auto halve = [](double& step) {
     int count = 0;
-    for (; step >= 2; step /= 2) ++count;
+    while (step >= 2) {
+      step /= 2;
+      ++count;
+    }
     return count;
   };
   const int across = halve(step_x);

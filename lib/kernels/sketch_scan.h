@@ -54,7 +54,7 @@ void scan_block(const Subcategory& subcategory, const SketchMap& map, Cell corne
 template <typename Set>
 void scan_sketch(const Subcategory& subcategory, const SketchMap& map, const CellArea& corners,
                  std::vector<Cell>& hits) {
-  constexpr int kLanes = sizeof(typename Set::Vector) / sizeof(int32_t);
+  constexpr int kLanes = sizeof(typename Set::Vector) / 4;  // Of 32 bits.
   for (int y = corners.y.first; y <= corners.y.last; y += Set::kRows) {
     for (int x = corners.x.first; x <= corners.x.last; x += kLanes)
       scan_block<Set>(subcategory, map, {x, y}, corners, hits);

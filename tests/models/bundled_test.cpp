@@ -54,7 +54,7 @@ TEST_F(Bundled, TheDemoFindsTheWalkers) {
 }
 
 TEST_F(Bundled, TheDemoTakesTheUsersVideo) {
-  write("my clip.avi", contents(kVtest).substr(0, 300'000));
+  output_of(fmt::format("ffmpeg -v error -i {} -t 1.5 -c copy 'my clip.avi'", kVtest));
   output_of("SUBCAT_DEMO_DIR=out " + source_path("dev").string() + " demo 'my clip.avi'");
   EXPECT_GE(json_lines(contents("out/my clip.jsonl")).at(10)["objects"].size(), 2);
   EXPECT_THAT(failure_of(source_path("dev").string() + " demo gone.avi"),

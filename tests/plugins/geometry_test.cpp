@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 // Pictures that a player turns or stretches, and elements that move pixels after the detector.
 #include <opencv2/imgproc.hpp>
 
@@ -139,8 +141,10 @@ TEST_F(Geometry, LostBoxesAreNotTakenForNothingFoundAndBlackTheFrameOut) {
 TEST_F(Geometry, AnElementThatDropsResultsIsNamed) {
   for (const std::string element : {"compositor", "deinterlace mode=interlaced"}) {
     const auto problems = [&](const std::string& user) {
-      return problems_of("videotestsrc num-buffers=3 ! video/x-raw,format=I420,width=64,height=48 ! " +
-                         detect() + " ! " + element + " ! queue ! " + user + " ! fakesink");
+      return problems_of(
+          fmt::format("videotestsrc num-buffers=3 ! video/x-raw,format=I420,width=64,height=48 ! {} ! {} ! "
+                      "queue ! {} ! fakesink",
+                      detect(), element, user));
     };
     const std::string cause = "the boxes were lost in " + element.substr(0, element.find(' ')) + ":";
     for (const std::string& user : std::array<std::string, 3>{

@@ -30,6 +30,7 @@ struct TrainCommand {
   const CLI::Option* for_net = nullptr;
   std::vector<const CLI::Option*> for_hog;
   train::TrainingOptions options;
+  bool json = false;
   Path output;
 };
 
@@ -73,6 +74,7 @@ void declare(CLI::App& app, TrainCommand& command) {
   const auto set_memory = [&o](const std::string& text) { o.memory_bytes = parse_memory(text); };
   app.add_option_function<std::string>("--memory", set_memory, "The most memory to use, as 800MB or 4GB")
       ->default_str("2GB");
+  app.add_flag("--json", command.json, "Print the figures as JSON");
   app.add_option("--from", command.from,
                  "Adapt this model to the --negatives; with a data set, start from its network");
 }
@@ -143,8 +145,12 @@ int run_adaptation(const TrainCommand& command) {
   const Model adapted = train::adapt(*model, backgrounds, command.options.labels,
                                      command.options.memory_bytes, show_progress());
   publish_model(adapted, command.output);
-  fmt::print("Adapted to {} pictures.\n", backgrounds.pictures.size());
-  print_how_to_run("subcatdetect", command.output);
+  if (command.json) {
+    print_training_json(adapted);
+  } else {
+    fmt::print("Adapted to {} pictures.\n", backgrounds.pictures.size());
+    print_how_to_run("subcatdetect", command.output);
+  }
   return 0;
 }
 
@@ -160,13 +166,7 @@ int run(const TrainCommand& command) {
   const Dataset dataset = gather(command, footage);
   options.checkpoint_folder = command.output.string() + ".resume";
   const Model model = train::train_detector(dataset, options, show_progress());
-  print_held_out(model);
-  if (const auto alarms = train::recorded_false_alarms(model.mixtures[0])) {
-    fmt::print("False alarms: {:.0f} per 100 {} that it was not trained on ({} tried).\n",
-               alarms->per_hundred,
-               alarms->synthesized ? "synthesised backgrounds" : "of your pictures without objects",
-               alarms->pictures);
-  }
+  command.json ? print_training_json(model) : print_held_out(model);
 
   std::vector<std::string> useless;
   for (const Mixture& mixture : model.mixtures) {
@@ -183,7 +183,7 @@ int run(const TrainCommand& command) {
                              all_useless ? ", so " + command.output.string() + " was not written" : "")
                      .c_str());
   }
-  if (!all_useless) print_how_to_run("subcatdetect", command.output);
+  if (!all_useless && !command.json) print_how_to_run("subcatdetect", command.output);
   return all_useless ? 1 : 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/bounded_json.h"
 #include "support/console.h"
 #include "train/detect/training_record.h"
 
@@ -19,6 +20,22 @@ void print_held_out(const Model& model) {
       fmt::print("{:>12} {:>10.2f}\n", "not measured", mixture.threshold);
     }
   }
+  if (const auto alarms = train::recorded_false_alarms(model.mixtures[0])) {
+    fmt::print("False alarms: {:.0f} per 100 {} that it was not trained on ({} tried).\n",
+               alarms->per_hundred,
+               alarms->synthesized ? "synthesised backgrounds" : "of your pictures without objects",
+               alarms->pictures);
+  }
+}
+
+void print_training_json(const Model& model) {
+  nlohmann::json labels;
+  for (const Mixture& mixture : model.mixtures) {
+    nlohmann::json& entry = labels[mixture.label] = parse_json(mixture.training);
+    entry["subcategories"] = mixture.subcategories.size();
+    entry["threshold"] = std::round(100.0 * mixture.threshold) / 100;
+  }
+  fmt::print("{}\n", dump_json(nlohmann::json{{"labels", labels}}));
 }
 
 void print_how_to_run(const char* element, const Path& model) {

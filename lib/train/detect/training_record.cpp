@@ -41,6 +41,7 @@ std::optional<FalseAlarms> recorded_false_alarms(const Mixture& mixture) {
 
 void record_held_out(Mixture& mixture, const HeldOutResult& result) {
   json record = parse_json(mixture.training);
+  record.erase("false_alarms");  // They were counted at another threshold.
   record["held_out_ap"] = to_hundredths(result.average_precision);
   record["held_out_precision"] = to_hundredths(100 * result.operating_point.precision);
   record["held_out_recall"] = to_hundredths(100 * result.operating_point.recall);

@@ -65,7 +65,10 @@ TEST_F(TrainNet, LearnsColorsOfTinyObjectsAndOfOnesThatFillThePicture) {
 TEST_F(TrainNet, TakesBoxesAndBackgroundsFromSeparateSets) {
   std::filesystem::create_directory("empty");
   for (int i = 0; i < 5; ++i) cv::imwrite(fmt::format("empty/{}.png", i), clutter({200, 120}, 500 + i));
-  output_of(train_small("--positives seen --negatives empty --label house --effort 0.5 -o m.subcat"));
+  const Json report = Json::parse(output_of(
+      train_small("--positives seen --negatives empty --label house --effort 0.5 --json -o m.subcat")));
+  EXPECT_EQ(report["labels"]["house"]["boxes"], 10);
+  EXPECT_GT(report["labels"]["house"]["held_out_ap"], 30);
   EXPECT_GT(mean_ap("m.subcat"), 50);
 }
 
