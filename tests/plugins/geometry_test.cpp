@@ -1,6 +1,6 @@
+// Pictures that a player turns or stretches, and elements that move pixels after the detector.
 #include <fmt/core.h>
 
-// Pictures that a player turns or stretches, and elements that move pixels after the detector.
 #include <opencv2/imgproc.hpp>
 
 #include "harness.h"
