@@ -1,11 +1,13 @@
 #!/bin/bash
-# The tests under AddressSanitizer and UBSan, as they run without the data sets.
+# The tests under AddressSanitizer and UBSan, as they run without the data sets. The tool is slow to build and to run
+# like this, so it is tested only with SANITIZE_TOOL=true.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 need "${build_packages[@]}" "${test_packages[@]}"
 folder=$root/build-sanitize
-configure "$folder" -Dtests=true -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 \
+tool=${SANITIZE_TOOL:-false}
+configure "$folder" -Dtests=true -Dtool="$tool" -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 \
   -Dcpp_args="-fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
 
 # A stock program can load the plugin only if the sanitizer's runtime comes first.
@@ -26,8 +28,10 @@ rm -rf "$folder/reports"
 mkdir "$folder/reports"
 export ASAN_OPTIONS=exitcode=0:log_path=$folder/reports/asan
 export LSAN_OPTIONS=suppressions=$root/tests/leaks.supp:print_suppressions=0
-run_tests "$folder" kernels lib train plugins threads tools models
+run_tests "$folder" kernels lib train plugins threads
 # GLib abandons its first table of quarks. No suppression can name just that, as GLib has no frame pointers.
 for report in "$folder"/reports/*; do
   [[ ! -f $report ]] || grep -q ' 16384 byte(s) leaked in 1 allocation' "$report" || fail "$(cat "$report")"
 done
+# encodebin leaks a few bytes of each profile, which no suppression can name either.
+[[ $tool == false ]] || ASAN_OPTIONS=detect_leaks=0 run_tests "$folder" tools models

@@ -23,6 +23,18 @@ TEST_F(PublicTraining, LearnsADetectorAndNamesWhatItLeftOut) {
   EXPECT_GT(scores[0].average_precision, 90);
 }
 
+TEST_F(PublicTraining, TunesANetwork) {
+  write_lamp_set("seen", 10, 1);
+  write_lamp_set("unseen", 6, 2);
+  const Model model =
+      train::train_detector({"seen"}, {.subcategories = 2, .effort = 0.15F, .base = lamps_model()}).value;
+  const auto scores = train::evaluate_detector(std::make_shared<Model>(model), {"unseen"}).value;
+  EXPECT_THAT(
+      scores,
+      testing::AllOf(testing::SizeIs(2),
+                     testing::Each(testing::Field(&train::LabelScore::average_precision, testing::Gt(90)))));
+}
+
 TEST_F(PublicTraining, LearnsScenes) {
   write_scene_set("seen", 3, 1);
   EXPECT_THAT(train::train_scenes({"seen"}).value.labels,

@@ -1,6 +1,7 @@
 #include "support/video/structure.h"
 
 #include <gst/gst.h>
+#include <cstring>
 
 #include <algorithm>
 #include <bit>
@@ -11,6 +12,13 @@
 namespace subcat::tool {
 namespace {
 
+template <typename Integer>
+Integer unaligned(const char* bytes) {
+  Integer value = 0;
+  std::memcpy(&value, bytes, sizeof(value));
+  return value;
+}
+
 struct Mp4Box {
   std::string_view type;
   std::string_view content;
@@ -20,9 +28,9 @@ struct Mp4Box {
 std::vector<Mp4Box> boxes_in(std::string_view rest) {
   std::vector<Mp4Box> boxes;
   while (rest.size() >= 8) {
-    uint64_t size = GST_READ_UINT32_BE(rest.data());
+    uint64_t size = GUINT32_FROM_BE(unaligned<guint32>(rest.data()));
     const size_t header = size == 1 && rest.size() >= 16 ? 16 : 8;
-    if (header == 16) size = GST_READ_UINT64_BE(rest.data() + 8);
+    if (header == 16) size = GUINT64_FROM_BE(unaligned<guint64>(rest.data() + 8));
     if (size < header) break;
     boxes.push_back({rest.substr(4, 4), rest.substr(header, size - header), size <= rest.size()});
     rest.remove_prefix(header + boxes.back().content.size());
@@ -73,7 +81,7 @@ bool matroska_is_cut(std::string_view rest) {
 
 bool avi_is_cut(std::string_view rest) {
   while (rest.size() >= 8 && rest.starts_with("RIFF")) {
-    const uint32_t size = GST_READ_UINT32_LE(rest.data() + 4);
+    const uint32_t size = GUINT32_FROM_LE(unaligned<guint32>(rest.data() + 4));
     rest.remove_prefix(8);
     if (size > rest.size()) return size != UINT32_MAX;  // Which a writer to a pipe puts for "unknown".
     rest.remove_prefix(size);
@@ -127,9 +135,11 @@ std::optional<Mp4Movie> read_mp4_movie(std::string_view bytes) {
   if (header.size() < 32) return std::nullopt;
   const bool wide = header[0] == 1;  // Version 1 has times of 64 bits.
   const char* scale = header.data() + (wide ? 20 : 12);
-  const uint64_t ticks = wide ? GST_READ_UINT64_BE(scale + 4) : GST_READ_UINT32_BE(scale + 4);
-  Mp4Movie movie{static_cast<size_t>(scale + 4 - bytes.data()), wide ? 8U : 4U,
-                 static_cast<double>(ticks) / std::max<uint32_t>(GST_READ_UINT32_BE(scale), 1)};
+  const uint64_t ticks =
+      wide ? GUINT64_FROM_BE(unaligned<guint64>(scale + 4)) : GUINT32_FROM_BE(unaligned<guint32>(scale + 4));
+  Mp4Movie movie{
+      static_cast<size_t>(scale + 4 - bytes.data()), wide ? 8U : 4U,
+      static_cast<double>(ticks) / std::max<uint32_t>(GUINT32_FROM_BE(unaligned<guint32>(scale)), 1)};
   int videos = 0;
   for (const Mp4Box& track : boxes_in(moov)) {
     const std::string_view handler = box_in(box_in(track.content, "mdia"), "hdlr");
