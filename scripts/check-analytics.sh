@@ -12,7 +12,9 @@ conda=$(conda_environment gstreamer-1.28 gstreamer=1.28 gst-plugins-{base,good,b
 folder=$root/build-analytics
 export PKG_CONFIG_PATH=$conda/lib/pkgconfig
 # Not as a unity build, so that each file's own includes are checked too.
-configure "$folder" -Dtests=true -Dwerror=true -Dunity=off -Doptimization=0
+# What Debian's OpenCV loads must come from conda too, with conda's libstdc++. An RPATH reaches that far.
+configure "$folder" -Dtests=true -Dwerror=true -Dunity=off -Doptimization=0 \
+  -Dcpp_link_args=-Wl,--allow-shlib-undefined,--disable-new-dtags
 ninja -C "$folder" plugins/libgstsubcat.so tests/{plugins,threads}-test > "$folder/ninja.log" || { cat "$folder/ninja.log"; exit 1; }
 # shellcheck disable=SC2046 # The flags are words.
 c++ -std=c++20 -Wall -Wextra -Werror -DGST_USE_UNSTABLE_API -DSUBCAT_SOURCE_DIR="\"$root\"" "$root/tests/analytics/ioutracker_test.cpp" \

@@ -102,8 +102,9 @@ TEST(Analytics, TracksHaveTheTimesThatTheStockTrackerGives) {
 
 TEST(Analytics, ATrackThatEndsIsMarkedAsLostOnce) {
   const Seen seen = run("! subcattrack max-lost=0",
-                        " ! mixer. videotestsrc pattern=black num-buffers=12 ! "
-                        "video/x-raw,width=2,height=2,framerate=25/1 ! mixer. compositor name=mixer");
+                        " ! mixer. videotestsrc pattern=black num-buffers=12 timestamp-offset=5000000000 ! "
+                        "video/x-raw,width=2,height=2,framerate=25/1 ! mixer. compositor name=mixer "
+                        "start-time-selection=first");
   EXPECT_EQ(seen.lost, 2);
 }
 
