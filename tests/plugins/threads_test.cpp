@@ -63,11 +63,13 @@ TEST_F(Threads, FlushEndOfStreamAndShutdownDuringAnAnalysisDoNotHang) {
   }
 }
 
+// No queue here: ThreadSanitizer cannot see GLib's locks, and would take each buffer that it hands on for a
+// race.
 TEST_F(Threads, PropertiesChangeWhileFramesFlow) {
   write("copy.subcat", contents(shapes_model()));
   Harness harness("subcathog ! " + detect("mode=async") + " ! subcatdetect n-threads=1 model=copy.subcat ! " +
                       scene("") +
-                      " ! subcattrack ! subcatcount name=count ! tee name=both ! queue ! subcatredact "
+                      " ! subcattrack ! subcatcount name=count ! tee name=both ! subcatredact "
                       "name=redact ! fakesink async=false both. ! identity",
                   true);
   const std::jthread meddler([&](const std::stop_token& stop) {
