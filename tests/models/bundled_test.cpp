@@ -182,7 +182,9 @@ TEST_F(Bundled, FourPhotosTeachFaces) {
   for (const std::string features : {"hog", "net"}) {
     output_of("subcat train -o m.subcat --features " + features + " " +
               data_path("dlib-faces/training.xml").string());
-    EXPECT_GE(report(features + " AP", eval("m.subcat", "dlib-faces/testing.xml")["mean_ap"]), 98.5);
+    // A network's training differs between CPUs, and one of the 25 faces is 4 points.
+    EXPECT_GE(report(features + " AP", eval("m.subcat", "dlib-faces/testing.xml")["mean_ap"]),
+              features == "hog" ? 98.5 : 95);
   }
 }
 
