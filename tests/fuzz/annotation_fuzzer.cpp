@@ -8,8 +8,8 @@
 
 #include "subcat/counter.h"
 #include "subcat/error.h"
+#include "train/data/formats/table.h"
 #include "train/data/image_finder.h"
-#include "train/data/readers.h"
 #include "train/data/text.h"
 #include "train/data/verification.h"
 #include "train/data/yolo_description.h"
@@ -42,7 +42,10 @@ void find_listed_pictures(const std::string& list) {
     std::filesystem::create_directories("set/lists");
     return train::ImageFinder("set/lists");
   }();
-  for (const std::string& line : train::split_lines(list)) finder.find(line, "set/lists/train.txt");
+  train::Dataset listed;
+  for (const std::string& line : train::split_lines(list))
+    listed.pictures.push_back({.path = line, .origin = {"set/lists/train.txt"}});
+  finder.locate(listed, list.size() % 2 == 0);
 }
 
 }  // namespace
@@ -52,14 +55,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const std::string file = fmt::format("/proc/self/fd/{}", memfd_create("table", 0));
   std::ofstream(file) << bytes;
   for (const auto& read : std::initializer_list<std::function<void()>>{
-           [&] { clean(train::read_xml(bytes, "a.xml")); }, [&] { clean(train::read_coco(bytes, "a.json")); },
+           [&] { clean(train::read_any_format(bytes, "a.xml")); },
+           [&] { clean(train::read_any_format(bytes, "a.json")); },
            [&] {
-             clean(train::read_yolo_labels(bytes, "a.txt", {"cat", "dog"}));
+             clean(train::read_any_format(bytes, "a.txt", {{"cat", "dog"}, 4}));
            },
-           [&] { clean(train::read_yolo_labels(bytes, "a.txt", {})); }, [&] { train::read_data_yaml(bytes); },
+           [&] { clean(train::read_any_format(bytes, "a.txt")); },
+           [&] { clean(train::read_any_format(bytes, "gt/gt.txt")); }, [&] { train::read_data_yaml(bytes); },
            [&] { train::read_darknet_data(bytes); }, [&] { find_listed_pictures(bytes); },
-           [&] { train::read_group_table(file); }, [&] { parse_lines(bytes); },
-           [&] { parse_zones(bytes); }}) {
+           [&] { train::read_group_table(file); }, [&] { parse_lines(bytes); }, [&] { parse_zones(bytes); },
+           [&] { parse_areas(bytes); }}) {
     try {
       read();
     } catch (const Error&) {

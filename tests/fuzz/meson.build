@@ -4,11 +4,7 @@ executable('model-fuzzer', 'model_fuzzer.cpp',
   dependencies: subcat_internal)
 
 # The readers alone: the rest of the trainer is slow to compile.
-readers = []
-foreach name : ['coco_reader', 'image_file', 'image_finder', 'jpeg_file', 'text', 'verification', 'xml_reader', 'yolo_description',
-  'yolo_reader', '../scene/group_table']
-  readers += files('../../lib/train/data' / name + '.cpp')
-endforeach
-executable('annotation-fuzzer', 'annotation_fuzzer.cpp', readers,
+executable('annotation-fuzzer', 'annotation_fuzzer.cpp', '../../lib/train/scene/group_table.cpp',
   link_args: '-fsanitize=fuzzer',
-  dependencies: [subcat_internal, jpeg, opencv, pugixml, yaml])
+  link_with: data_parts,
+  dependencies: [subcat_internal, opencv])

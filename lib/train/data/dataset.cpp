@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "subcat/error.h"
+#include "train/data/archive.h"
 #include "train/data/image_file.h"
 #include "train/data/layouts.h"
 #include "train/data/verification.h"
@@ -14,21 +15,76 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Dataset verified(Dataset dataset, const fs::path& path, const char* if_empty) {
+std::string first_problem(const Dataset& dataset) {
+  if (dataset.problems.empty()) return {};
+  return fmt::format(". The first of {} problems: {}", dataset.problems.size(),
+                     dataset.problems.front().describe());
+}
+
+Dataset with_boxes(const fs::path& path, const Split& split) {
+  Dataset dataset = read_annotations(path, split);
   verify(dataset);
-  if (!dataset.pictures.empty()) return dataset;
-  if (dataset.problems.empty()) throw Error(path, if_empty);
-  throw Error(path, fmt::format("no picture is usable. The first of {} problems: {}", dataset.problems.size(),
-                                dataset.problems.front().describe()));
+  if (std::ranges::any_of(dataset.pictures, [](const Picture& picture) { return !picture.objects.empty(); }))
+    return dataset;
+  if (!dataset.format.empty()) {
+    throw Error(path, fmt::format("looks like {}, but {}{}", dataset.format,
+                                  dataset.pictures.empty() ? "no picture is usable" : "has no box",
+                                  first_problem(dataset)));
+  }
+  const std::string explanation = explain_unread(path);
+  throw Error(
+      path, !explanation.empty()
+                ? explanation
+                : "found no annotations of any picture, in the formats that `subcat check --formats` lists" +
+                      first_problem(dataset));
+}
+
+Dataset as_backgrounds(const fs::path& path, const Split& split) {
+  Dataset dataset = read_annotations(path, split);
+  if (dataset.format.empty()) {
+    // Annotations that cannot be read may mark objects, which would then be learned as background.
+    if (!dataset.problems.empty()) throw Error(dataset.problems.front().describe());
+    dataset.format = "unlabelled";
+    for (const fs::path& file : fs::is_directory(path) ? files_below(path) : std::vector{path}) {
+      if (is_image_file(file)) dataset.pictures.push_back({.path = file});
+    }
+  }
+  std::erase_if(dataset.pictures, [](const Picture& picture) { return picture.use == Use::kBoxes; });
+  for (Picture& picture : dataset.pictures) picture.use = Use::kBackground;
+  verify(dataset);
+  if (dataset.pictures.empty()) throw Error(path, "found no pictures" + first_problem(dataset));
+  return dataset;
+}
+
+// Messages speak of an archive as if it were a folder.
+Dataset load(const fs::path& path, const Split& split, Dataset (*read)(const fs::path&, const Split&)) {
+  if (!has_extension(path, ".zip") || !fs::is_regular_file(path)) return read(path, split);
+  const auto folder = unpack_zip(path);
+  const auto renamed = [&](std::string text) {
+    for (size_t at = 0; (at = text.find(folder->native(), at)) != std::string::npos;
+         at += path.native().size())
+      text.replace(at, folder->native().size(), path);
+    return text;
+  };
+  try {
+    Dataset dataset = read(*folder, split);
+    for (Problem& problem : dataset.problems) problem = {{}, renamed(problem.describe())};
+    dataset.unpacked.push_back(folder);
+    return dataset;
+  } catch (const Error& error) {
+    throw Error(renamed(error.what()));
+  }
 }
 
 }  // namespace
 
+std::string Origin::describe() const {
+  return fmt::format("{}{}{}", file, line > 0 ? fmt::format(":{}", line) : "",
+                     item.empty() ? "" : ": " + item);
+}
+
 std::string Problem::describe() const {
-  if (origin.file.empty()) return cause;
-  return fmt::format("{}{}: {}{}", origin.file.string(),
-                     origin.line > 0 ? fmt::format(":{}", origin.line) : "",
-                     origin.item.empty() ? "" : origin.item + ": ", cause);
+  return origin.file.empty() ? cause : origin.describe() + ": " + cause;
 }
 
 std::map<std::string, int> Dataset::label_counts() const {
@@ -46,26 +102,14 @@ void Dataset::append(Dataset other) {
   if (format.empty()) format = other.format;
   std::move(other.pictures.begin(), other.pictures.end(), std::back_inserter(pictures));
   std::move(other.problems.begin(), other.problems.end(), std::back_inserter(problems));
+  unreadable.merge(other.unreadable);
+  std::ranges::move(other.unpacked, std::back_inserter(unpacked));
 }
 
-Dataset load_dataset(const fs::path& path, const Split& split) {
-  return verified(read_annotations(path, split), path,
-                  "found no VOC, COCO, YOLO or imglab annotations of any picture");
-}
+Dataset load_dataset(const fs::path& path, const Split& split) { return load(path, split, with_boxes); }
 
 Dataset load_backgrounds(const fs::path& path, const Split& split) {
-  Dataset dataset = read_annotations(path, split);
-  if (dataset.format.empty()) {
-    // Annotations that cannot be read may mark objects, which would then be learned as background.
-    if (!dataset.problems.empty()) throw Error(dataset.problems.front().describe());
-    dataset.format = "unlabelled";
-    for (const fs::path& file : fs::is_directory(path) ? files_below(path) : std::vector{path}) {
-      if (is_image_file(file)) dataset.pictures.push_back({.path = file});
-    }
-  }
-  std::erase_if(dataset.pictures, [](const Picture& picture) { return picture.use == Use::kBoxes; });
-  for (Picture& picture : dataset.pictures) picture.use = Use::kBackground;
-  return verified(std::move(dataset), path, "found no pictures");
+  return load(path, split, as_backgrounds);
 }
 
 }  // namespace subcat::train

@@ -2,24 +2,31 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "subcat/box.h"
+#include "train/data/likeness.h"
 
 namespace subcat::train {
 
-inline constexpr size_t kMaxCocoBytes = size_t{512} << 20;
-inline constexpr size_t kMaxSmallFileBytes = size_t{64} << 20;  ///< XML, YAML and text files.
+inline constexpr size_t kMaxAnnotationBytes = size_t{512} << 20;
+inline constexpr size_t kMaxSmallFileBytes = size_t{64} << 20;  ///< YAML, names and lists.
+/// Boxes that end within this are shares of the picture, whatever their format says.
+inline constexpr float kLargestShare = 1.05F;
 inline constexpr size_t kMaxBoxesPerPicture = 10000;
 /// The label of boxes that have none, as imglab allows.
 inline constexpr const char* kUnnamedLabel = "object";
 
 /// Where something was written. Formats without lines name an item instead.
 struct Origin {
-  std::filesystem::path file;
+  std::string file;  ///< A path takes several times the memory, and each box has one.
   int line = 0;
   std::string item;
+
+  std::string describe() const;
 };
 
 struct Problem {
@@ -54,6 +61,10 @@ struct Picture {
   Use use = Use::kEverything;
   std::vector<Object> objects;
   Origin origin;
+  std::string split;    ///< In formats that give each picture one.
+  int orientation = 1;  ///< Exif's. Like the next, it is known after verification.
+  Likeness likeness;
+  std::string name;  ///< For a copy of it, if `path` gives none.
 };
 
 struct Dataset {
@@ -61,6 +72,10 @@ struct Dataset {
   std::string split;  ///< Empty if the data set has none.
   std::vector<Picture> pictures;
   std::vector<Problem> problems;
+  std::vector<std::string> other_splits;
+  std::set<std::string> unreadable;  ///< The folded stems of annotation files that could not be read at all.
+  /// The folders that archives were unpacked into, which last as long as these.
+  std::vector<std::shared_ptr<const std::filesystem::path>> unpacked;
 
   /// The number of boxes that count, by label.
   std::map<std::string, int> label_counts() const;
@@ -81,7 +96,8 @@ struct Split {
 };
 
 /// Recognises the format, reads the annotations and checks them against the pictures. Bad items are left out
-/// and listed in `problems`. Throws Error if there is no data set at `path`.
+/// and listed in `problems`. Throws Error if there is no data set at `path`, a file, a folder or
+/// a zip archive, or it has no box.
 Dataset load_dataset(const std::filesystem::path& path, const Split& split);
 
 /// The same, but a picture or a folder of pictures without annotations is accepted as pure background.

@@ -1,15 +1,13 @@
 #include "train/data/image_file.h"
 
-#include <algorithm>
-#include <opencv2/core.hpp>
-#include <opencv2/imgcodecs.hpp>
-#include <set>
+#include <dlfcn.h>
 
+#include <opencv2/core.hpp>
+
+#include "codecs/codecs.h"
+#include "codecs/picture_limits.h"
 #include "io/files.h"
-#include "subcat/error.h"
 #include "train/data/jpeg_file.h"
-#include "train/data/picture_limits.h"
-#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {
@@ -18,126 +16,92 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxImageBytes = size_t{1} << 30;
 
-// OpenCV tells a picture's size only by asking for its memory. It would answer an exception by using its own
-// allocator, but a step that is not a pixel's makes it give up before it writes.
-class LimitingAllocator : public cv::MatAllocator {
- public:
-  cv::UMatData* allocate(int dims, const int* sizes, int type, void* data, size_t* step, cv::AccessFlag flags,
-                         cv::UMatUsageFlags usage) const override {
-    asked = {sizes[1], sizes[0]};
-    cv::UMatData* memory = cv::Mat::getStdAllocator()->allocate(dims, sizes, type, data, step, flags, usage);
-    if (is_oversized(asked)) {
-      step[dims - 1] = 0;
-      memory->refcount = 1;  // The matrix frees it, but gives up before it counts itself as its owner.
-    }
-    return memory;
-  }
-  bool allocate(cv::UMatData* data, cv::AccessFlag flags, cv::UMatUsageFlags usage) const override {
-    return cv::Mat::getStdAllocator()->allocate(data, flags, usage);
-  }
-  void deallocate(cv::UMatData* data) const override { cv::Mat::getStdAllocator()->deallocate(data); }
-
-  mutable cv::Size asked;
-};
-
-cv::Mat decode_with_opencv(std::string_view bytes, bool color, bool upright) {
-  LimitingAllocator allocator;
-  cv::Mat pixels;
-  pixels.allocator = &allocator;
-  try {
-    const cv::_InputArray input(reinterpret_cast<const uint8_t*>(bytes.data()),
-                                static_cast<int>(bytes.size()));
-    const int flags =
-        (color ? cv::IMREAD_COLOR : cv::IMREAD_GRAYSCALE) | (upright ? 0 : cv::IMREAD_IGNORE_ORIENTATION);
-    if (!bytes.empty()) cv::imdecode(input, flags, &pixels);
-  } catch (const cv::Exception& error) {
-    require_within_limits(allocator.asked);
-    throw Error("the picture is too large or damaged: " + error.err);
-  }
-  if (pixels.empty()) throw Error("not a picture, or a truncated or damaged one");
-  pixels.allocator = nullptr;
-  return pixels;
+// They lie beside libsubcat, wherever that is.
+const Codecs& codecs() {
+  static const Codecs& loaded = *[] {
+    void* opened = dlopen((library_folder() / "libsubcat-codecs.so.0").c_str(), RTLD_LAZY);
+    if (!opened) throw std::runtime_error(dlerror());
+    return static_cast<const Codecs*>(dlsym(opened, "subcat_codecs"));
+  }();
+  return loaded;
 }
 
-// Returns what `decode` makes of the file's bytes, and names the file in any error.
-template <typename Decode>
-auto decode_file(const fs::path& path, const Decode& decode) {
-  const std::string bytes = read_file(path, kMaxImageBytes);
-  try {
-    return decode(bytes);
-  } catch (const Error& error) {
-    throw Error(path, error.what());
+// PNG and WebP keep Exif in a chunk. Its name is followed by the block, or by its length and perhaps JPEG's
+// mark.
+int orientation_in_chunk(std::string_view bytes, std::string_view name) {
+  using namespace std::string_view_literals;
+  for (size_t at = bytes.find(name); at != std::string_view::npos; at = bytes.find(name, at + 1)) {
+    const std::string_view head = bytes.substr(at, 18);
+    const size_t block = std::min(head.find("II*\0"sv), head.find("MM\0*"sv));
+    if (block != std::string_view::npos) return exif_orientation(bytes.substr(at + block));
   }
+  return 1;
 }
 
-cv::Mat load_pixels(const fs::path& path, bool color, bool upright) {
-  return decode_file(path, [&](std::string_view bytes) {
-    if (!is_jpeg(bytes)) return decode_with_opencv(bytes, color, upright);
-    Jpeg jpeg = decode_jpeg(bytes, color);
-    // libjpeg does not convert CMYK.
-    if (jpeg.pixels.channels() == 4) jpeg.pixels = decode_with_opencv(bytes, color, false);
-    return upright ? turned_upright(jpeg.pixels, jpeg.orientation) : jpeg.pixels;
-  });
+StoredPicture decode(std::string_view bytes, std::string_view format, bool color,
+                     const Reduction& reduction) {
+  StoredPicture picture;
+  if (format == "JPEG") picture = decode_jpeg(bytes, color, reduction);
+  if (!picture.pixels.empty()) return picture;
+  const auto decoder = format == "GIF"                        ? codecs().decode_gif
+                       : format == "HEIC" || format == "AVIF" ? codecs().decode_heif
+                                                              : codecs().decode_other;
+  picture.pixels = as_eight_bits(decoder(bytes), color);
+  picture.size = picture.pixels.size();
+  // The decoders of HEIC, AVIF and TIFF turn the picture themselves.
+  if (format == "PNG" || format == "WebP")
+    picture.orientation = orientation_in_chunk(bytes, format == "PNG" ? "eXIf" : "EXIF");
+  return picture;
 }
 
 }  // namespace
 
-bool is_image_file(const fs::path& path) {
-  static const std::set<std::string> extensions = {".bmp", ".jfif", ".jp2",  ".jpe", ".jpeg",
-                                                   ".jpg", ".pbm",  ".pgm",  ".png", ".pnm",
-                                                   ".ppm", ".tif",  ".tiff", ".webp"};
-  return extensions.contains(folded(path.extension().string()));
-}
-
-std::vector<fs::path> files_below(const fs::path& folder) {
-  std::vector<fs::path> files;
-  const auto options =
-      fs::directory_options::follow_directory_symlink | fs::directory_options::skip_permission_denied;
-  std::error_code error;
-  for (fs::recursive_directory_iterator it(folder, options), end; it != end; ++it) {
-    const std::string name = it->path().filename();
-    const bool is_folder = it->is_directory(error);
-    const bool loops = is_folder && it->is_symlink(error) &&
-                       (fs::canonical(it->path().parent_path()) / "")
-                           .string()
-                           .starts_with((fs::canonical(it->path()) / "").string());
-    if (name.starts_with('.') || name == "__MACOSX" || loops) {
-      it.disable_recursion_pending();
-    } else if (!is_folder) {
-      files.push_back(it->path());
-    }
+StoredPicture load_picture(const fs::path& path, bool color, const Reduction& reduction) {
+  const std::string bytes = read_file(path, kMaxImageBytes);
+  const std::string_view format = picture_format(bytes);
+  try {
+    return decode(bytes, format, color, reduction);
+  } catch (const OversizedError& error) {
+    throw Error(path, error.what());
+  } catch (const Error& error) {
+    if (format.empty()) throw Error(path, "not a picture in a format that can be read, or a truncated one");
+    if (format == "JPEG XL" || format == "Photoshop" || format == "DICOM")
+      throw Error(path, fmt::format("the {} format cannot be read; save it as JPEG or PNG", format));
+    throw Error(path, fmt::format("the {} picture is truncated, damaged or of an unusual kind: {}", format,
+                                  error.what()));
   }
-  std::sort(files.begin(), files.end());
-  return files;
 }
 
 Image load_image(const fs::path& path, bool upright) {
-  return Image(as_view(load_pixels(path, false, upright)));
+  StoredPicture picture = load_picture(path, false);
+  if (upright) picture.turn_upright();
+  return Image(as_view(picture.pixels));
 }
 
-cv::Mat load_color_image(const fs::path& path, bool upright) { return load_pixels(path, true, upright); }
+cv::Mat load_color_image(const fs::path& path, bool upright, const Reduction& reduction) {
+  StoredPicture picture = load_picture(path, true, reduction);
+  if (upright) picture.turn_upright();
+  return picture.pixels;
+}
 
 OwnedFrame load_frame(const fs::path& path, bool color, bool upright) {
   if (!color) return {{load_image(path, upright)}};
-  const cv::Mat pixels = load_color_image(path, upright);
   OwnedFrame frame;
-  frame.assign({as_view(pixels), kBgr}, true);
+  frame.assign(as_frame(load_color_image(path, upright)), true);
   return frame;
 }
 
-ImageSizes examine_image(const fs::path& path) {
-  return decode_file(path, [](std::string_view bytes) -> ImageSizes {
-    if (is_jpeg(bytes)) {
-      const auto [stored, orientation] = decode_jpeg(bytes, false);
-      if (orientation == 1) return {stored.size(), {}};
-      return {stored.size(), turned_upright(stored, orientation).size()};
-    }
-    const cv::Mat stored = decode_with_opencv(bytes, false, false);
-    const cv::Mat upright = decode_with_opencv(bytes, false, true);
-    if (upright.size() == stored.size() && cv::norm(stored, upright, cv::NORM_INF) == 0)
-      return {stored.size(), {}};
-    return {stored.size(), upright.size()};
-  });
+std::string encode_picture(const cv::Mat& pixels, const std::string& extension) {
+  constexpr int kQuality = 95;
+  const bool jpeg = extension.starts_with(".j") && extension != ".jp2";
+  return jpeg ? encode_jpeg(pixels, kQuality) : codecs().encode(pixels, extension);
+}
+
+cv::Mat bgr_of(const FrameView& frame, cv::Size size) {
+  const auto [red, green, blue] = resized_rgb(frame, size.width, size.height).planes;
+  cv::Mat pixels;
+  cv::merge(std::vector{as_mat(blue.view()), as_mat(green.view()), as_mat(red.view())}, pixels);
+  return pixels;
 }
 
 }  // namespace subcat::train

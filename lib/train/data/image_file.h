@@ -1,37 +1,30 @@
 #pragma once
 
 #include <filesystem>
-#include <opencv2/core/mat.hpp>
-#include <optional>
-#include <vector>
 
 #include "subcat/image.h"
+#include "train/data/folders.h"
+#include "train/data/picture_format.h"
+#include "train/data/stored_picture.h"
 
 namespace subcat::train {
 
-/// Judges by the extension, in any letter case.
-bool is_image_file(const std::filesystem::path& path);
+/// Decodes a file of any format, which its content tells. Throws Error for a missing, truncated, undecodable
+/// or oversized one.
+StoredPicture load_picture(const std::filesystem::path& path, bool color, const Reduction& reduction = {});
 
-/// All files in and below `folder`, sorted, without hidden ones.
-std::vector<std::filesystem::path> files_below(const std::filesystem::path& folder);
-
-/// Decodes to 8-bit grey, after EXIF rotation if `upright`. Throws Error for a missing, truncated,
-/// undecodable or oversized file.
+/// Grey, after EXIF rotation if `upright`.
 Image load_image(const std::filesystem::path& path, bool upright = true);
 
-/// The same, to 8-bit BGR.
-cv::Mat load_color_image(const std::filesystem::path& path, bool upright = true);
+/// The same, to BGR.
+cv::Mat load_color_image(const std::filesystem::path& path, bool upright = true,
+                         const Reduction& reduction = {});
 
 /// As load_image, or with `color` as planes of green, blue and red.
 OwnedFrame load_frame(const std::filesystem::path& path, bool color, bool upright = true);
 
-struct ImageSizes {
-  cv::Size stored;
-  std::optional<cv::Size> upright;  ///< Set if EXIF says to rotate or mirror the picture.
-};
-
-/// Decodes the whole file, and throws as load_image does.
-ImageSizes examine_image(const std::filesystem::path& path);
+/// In the format of `extension`, which is in lower case and has its dot. Throws Error.
+std::string encode_picture(const cv::Mat& pixels, const std::string& extension);
 
 /// Shares the pixels, which must not be written through the result.
 inline cv::Mat as_mat(const ImageView& image) {
@@ -42,5 +35,13 @@ inline cv::Mat as_mat(const ImageView& image) {
 inline ImageView as_view(const cv::Mat& grey) {
   return {grey.data, grey.cols, grey.rows, static_cast<ptrdiff_t>(grey.step)};
 }
+
+/// Of grey or BGR pixels.
+inline FrameView as_frame(const cv::Mat& pixels) {
+  return {as_view(pixels), pixels.channels() == 1 ? kGrey : kBgr};
+}
+
+/// A copy of a frame in BGR, stretched to `size`.
+cv::Mat bgr_of(const FrameView& frame, cv::Size size);
 
 }  // namespace subcat::train

@@ -6,22 +6,25 @@
 #include <jpeglib.h>
 #include <jerror.h>
 // clang-format on
-#include <libexif/exif-data.h>
 
+#include <bit>
 #include <csetjmp>
 #include <memory>
 #include <opencv2/core.hpp>
 
-#include "train/data/picture_limits.h"
+#include "codecs/picture_limits.h"
+#include "train/data/picture_format.h"
 
 namespace subcat::train {
 namespace {
 
 constexpr int kExifMarker = JPEG_APP0 + 1;
 
-class Decompressor {
+// `Info` is libjpeg's compressor or decompressor.
+template <typename Info>
+class Coder {
  public:
-  Decompressor() {
+  Coder() {
     info.err = jpeg_std_error(&errors_);
     info.client_data = this;
     errors_.error_exit = give_up;
@@ -32,11 +35,10 @@ class Decompressor {
           code == JWRN_MUST_RESYNC)
         give_up(common);
     };
-    run([&] { jpeg_create_decompress(&info); });
   }
-  ~Decompressor() { jpeg_destroy_decompress(&info); }
-  Decompressor(const Decompressor&) = delete;
-  Decompressor& operator=(const Decompressor&) = delete;
+  ~Coder() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&info)); }
+  Coder(const Coder&) = delete;
+  Coder& operator=(const Coder&) = delete;
 
   // libjpeg leaves `calls` by a long jump, so they must own nothing.
   template <typename Calls>
@@ -44,14 +46,14 @@ class Decompressor {
     if (setjmp(failure_) == 0) return calls();
     char cause[JMSG_LENGTH_MAX];
     errors_.format_message(reinterpret_cast<j_common_ptr>(&info), cause);
-    throw Error(fmt::format("the picture is truncated or damaged: {}", cause));
+    throw Error(cause);
   }
 
-  jpeg_decompress_struct info{};
+  Info info{};
 
  private:
   static void give_up(j_common_ptr common) {
-    std::longjmp(static_cast<Decompressor*>(common->client_data)->failure_, 1);
+    std::longjmp(static_cast<Coder*>(common->client_data)->failure_, 1);
   }
 
   jpeg_error_mgr errors_{};
@@ -59,52 +61,70 @@ class Decompressor {
 };
 
 int orientation_in(jpeg_saved_marker_ptr marker) {
+  constexpr std::string_view kMark("Exif\0\0", 6);
   for (; marker; marker = marker->next) {
-    const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
-        exif_data_new_from_data(marker->data, marker->data_length), exif_data_unref);
-    const ExifEntry* entry =
-        exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
-    if (!entry || entry->size < sizeof(ExifShort)) continue;
-    const int orientation = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
-    if (orientation >= 1 && orientation <= 8) return orientation;
+    const std::string_view bytes(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (bytes.starts_with(kMark)) return exif_orientation(bytes.substr(kMark.size()));
   }
   return 1;
 }
 
 }  // namespace
 
-Jpeg decode_jpeg(std::string_view bytes, bool color) {
-  Decompressor decompressor;
-  jpeg_decompress_struct& info = decompressor.info;
-  decompressor.run([&] {
+StoredPicture decode_jpeg(std::string_view bytes, bool color, const Reduction& reduction) {
+  Coder<jpeg_decompress_struct> coder;
+  jpeg_decompress_struct& info = coder.info;
+  coder.run([&] {
+    jpeg_create_decompress(&info);
     jpeg_mem_src(&info, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
     jpeg_save_markers(&info, kExifMarker, UINT16_MAX);
     jpeg_read_header(&info, TRUE);
   });
-  const cv::Size size(static_cast<int>(info.image_width), static_cast<int>(info.image_height));
-  require_within_limits(size);
-  const int channels = info.num_components == 4 ? 4 : color ? 3 : 1;
-  info.out_color_space = channels == 4 ? JCS_CMYK : color ? JCS_EXT_BGR : JCS_GRAYSCALE;
-  Jpeg jpeg{cv::Mat(size, CV_8UC(channels)), orientation_in(info.marker_list)};
-  decompressor.run([&] {
-    jpeg_start_decompress(&info);
-    for (int y = 0; y < size.height; ++y) {
-      uint8_t* row = jpeg.pixels.ptr(y);
+  StoredPicture picture{.size = {static_cast<int>(info.image_width), static_cast<int>(info.image_height)},
+                        .orientation = orientation_in(info.marker_list)};
+  require_within_limits(picture.size);
+  const bool cmyk = info.num_components == 4;
+  if (reduction && !cmyk) {
+    const int allowed = std::clamp(reduction(upright_size(picture.size, picture.orientation)), 1, DCTSIZE);
+    picture.reduction = static_cast<int>(info.scale_denom = std::bit_floor(static_cast<unsigned>(allowed)));
+  }
+  info.out_color_space = cmyk ? JCS_CMYK : color ? JCS_EXT_BGR : JCS_GRAYSCALE;
+  coder.run([&] { jpeg_start_decompress(&info); });
+  picture.pixels.create(static_cast<int>(info.output_height), static_cast<int>(info.output_width),
+                        CV_8UC(info.output_components));
+  coder.run([&] {
+    for (int y = 0; y < picture.pixels.rows; ++y) {
+      uint8_t* row = picture.pixels.ptr(y);
       jpeg_read_scanlines(&info, &row, 1);
     }
   });
-  return jpeg;
+  if (cmyk) picture.pixels.release();
+  return picture;
 }
 
-// Orientations 5 to 8 are 1 to 4 of the transposed picture.
-cv::Mat turned_upright(const cv::Mat& pixels, int orientation) {
-  constexpr int kFlips[] = {1, -1, 0};  // OpenCV's codes for across, both ways, and down.
-  cv::Mat transposed = orientation > 4 ? cv::Mat(pixels.t()) : pixels;
-  const int flip = (orientation - 1) % 4;
-  if (flip == 0) return transposed;
-  cv::Mat flipped;
-  cv::flip(transposed, flipped, kFlips[flip - 1]);
-  return flipped;
+std::string encode_jpeg(const cv::Mat& pixels, int quality) {
+  Coder<jpeg_compress_struct> coder;
+  jpeg_compress_struct& info = coder.info;
+  uint8_t* bytes = nullptr;
+  unsigned long size = 0;
+  coder.run([&] {
+    jpeg_create_compress(&info);
+    jpeg_mem_dest(&info, &bytes, &size);
+    info.image_width = pixels.cols;
+    info.image_height = pixels.rows;
+    info.input_components = pixels.channels();
+    info.in_color_space = pixels.channels() == 1 ? JCS_GRAYSCALE : JCS_EXT_BGR;
+    jpeg_set_defaults(&info);
+    jpeg_set_quality(&info, quality, TRUE);
+    jpeg_start_compress(&info, TRUE);
+    for (int y = 0; y < pixels.rows; ++y) {
+      auto* row = const_cast<uint8_t*>(pixels.ptr(y));
+      jpeg_write_scanlines(&info, &row, 1);
+    }
+    jpeg_finish_compress(&info);
+  });
+  const std::unique_ptr<uint8_t, void (*)(void*)> owner(bytes, std::free);
+  return {bytes, bytes + size};
 }
 
 }  // namespace subcat::train

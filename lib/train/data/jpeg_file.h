@@ -1,22 +1,17 @@
 #pragma once
 
-#include <opencv2/core/mat.hpp>
+#include <string>
 #include <string_view>
+
+#include "train/data/stored_picture.h"
 
 namespace subcat::train {
 
-struct Jpeg {
-  cv::Mat pixels;       ///< As stored: grey, BGR or, whatever was asked, CMYK.
-  int orientation = 1;  ///< Exif's, from 1 to 8.
-};
+/// The pixels are empty for CMYK, which libjpeg does not convert. Throws Error with the cause if the picture
+/// is oversized or any of its pixels are missing, which OpenCV would fill with grey.
+StoredPicture decode_jpeg(std::string_view bytes, bool color, const Reduction& reduction = {});
 
-inline bool is_jpeg(std::string_view bytes) { return bytes.starts_with("\xFF\xD8"); }
-
-/// Throws Error with the cause if the picture is oversized or any of its pixels are missing, which OpenCV
-/// would fill with grey.
-Jpeg decode_jpeg(std::string_view bytes, bool color);
-
-/// The pixels as a viewer shows them.
-cv::Mat turned_upright(const cv::Mat& pixels, int orientation);
+/// From 8-bit grey or BGR.
+std::string encode_jpeg(const cv::Mat& pixels, int quality);
 
 }  // namespace subcat::train

@@ -1,8 +1,6 @@
 // How annotation files are arranged in folders. The results have real picture paths, but are not verified.
 #pragma once
 
-#include <optional>
-
 #include "train/data/dataset.h"
 
 namespace subcat::train {
@@ -10,15 +8,13 @@ namespace subcat::train {
 /// Finds and reads the annotations at `path`, a file or a folder. The format is empty if there are none.
 Dataset read_annotations(const std::filesystem::path& path, const Split& split);
 
-/// `path` is a data.yaml, a darknet .data file, a list of pictures, or a folder of label files.
-Dataset read_yolo(const std::filesystem::path& path, const Split& split);
+/// `file` is a data.yaml or a darknet .data file. The format is empty if it describes no data set.
+Dataset read_described_yolo(const std::filesystem::path& file, const Split& split);
 
-/// The name to use among `available`, or none if there is no preferred one. Throws Error, naming `source`, if
-/// a required one is missing.
-std::optional<std::string> choose_split(const Split& split, const std::vector<std::string>& available,
-                                        const std::filesystem::path& source);
+/// `list` names a picture a line.
+Dataset read_listed_yolo(const std::filesystem::path& list);
 
-/// Whether the file's extension is `extension`, in any letter case.
-bool has_extension(const std::filesystem::path& path, std::string_view extension);
+/// Says what the files at `path` seem to be, when no reader knows them; empty if there is no telling.
+std::string explain_unread(const std::filesystem::path& path);
 
 }  // namespace subcat::train

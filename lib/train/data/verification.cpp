@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
+#include <utility>
+
 #include "subcat/error.h"
-#include "train/data/image_file.h"
+#include "train/data/formats/reading.h"
 #include "train/data/text.h"
 
 namespace subcat::train {
@@ -21,26 +23,29 @@ bool boxes_fit(const Picture& picture, cv::Size size) {
 
 // Labelling tools disagree on whether boxes refer to the stored pixels or to the rotated ones.
 void settle_size(Picture& picture, std::vector<Problem>& problems) {
-  const ImageSizes sizes = examine_image(picture.path);
-  const cv::Size upright = sizes.upright.value_or(sizes.stored);
+  const ExaminedPicture examined = examine_picture(picture.path);
+  const cv::Size stored = examined.size;
+  const int orientation = picture.orientation = examined.orientation;
+  picture.likeness = examined.likeness;
+  const cv::Size upright = upright_size(stored, orientation);
   const cv::Size stated(picture.width, picture.height);
-  if (!stated.empty() && stated != upright && stated != sizes.stored) {
+  if (!stated.empty() && stated != upright && stated != stored) {
     throw Error(picture.path, fmt::format("is {}x{}, but was labelled at {}x{}", upright.width,
                                           upright.height, stated.width, stated.height));
   }
-  if (sizes.upright && !picture.objects.empty()) {
+  if (orientation != 1 && !picture.objects.empty()) {
     const auto possible = [&](cv::Size size) {
       return stated.empty() ? boxes_fit(picture, size) : stated == size;
     };
-    picture.upright = possible(upright) || !possible(sizes.stored);
-    if (possible(upright) == possible(sizes.stored)) {
+    picture.upright = possible(upright) || !possible(stored);
+    if (possible(upright) == possible(stored)) {
       problems.push_back(
           {picture.origin, fmt::format("{} has an EXIF rotation, and no stated size tells whether the "
                                        "boxes follow it; assumed that they do, as in a viewer",
                                        picture.path.filename().string())});
     }
   }
-  const cv::Size size = picture.upright ? upright : sizes.stored;
+  const cv::Size size = picture.upright ? upright : stored;
   picture.width = size.width;
   picture.height = size.height;
 }
@@ -76,10 +81,11 @@ bool clean_box(Object& object, const Picture& picture, std::vector<Problem>& pro
 
 // A picture that is listed twice would otherwise have each copy's objects as the other's background.
 void join_repeated_pictures(Dataset& dataset) {
-  std::map<std::filesystem::path, size_t> first;
+  std::map<std::string, size_t> first;
   std::vector<Picture> joined;
   for (Picture& picture : dataset.pictures) {
-    const auto [entry, is_new] = first.emplace(picture.path, joined.size());
+    const auto [entry, is_new] =
+        first.emplace(std::filesystem::absolute(picture.path).lexically_normal(), joined.size());
     if (is_new) {
       joined.push_back(std::move(picture));
       continue;
@@ -93,12 +99,31 @@ void join_repeated_pictures(Dataset& dataset) {
   dataset.pictures = std::move(joined);
 }
 
+void spread_unlabelled_areas(Dataset& dataset) {
+  std::set<std::string> labels;
+  for (const Picture& picture : dataset.pictures) {
+    for (const Object& object : picture.objects) labels.insert(object.label);
+  }
+  if (labels.erase(kEveryLabel) == 0) return;
+  for (Picture& picture : dataset.pictures) {
+    for (const Object& object : std::exchange(picture.objects, {})) {
+      for (const std::string& label : object.label == kEveryLabel ? labels : std::set{object.label})
+        picture.objects.emplace_back(object).label = label;
+    }
+  }
+}
+
 }  // namespace
 
 void clean_boxes(Picture& picture, std::vector<Problem>& problems) {
   if (picture.objects.size() > kMaxBoxesPerPicture) {
     throw Error(picture.path, fmt::format("has more than the limit of {} boxes", kMaxBoxesPerPicture));
   }
+  // A box within the first pixel means nothing else.
+  picture.normalized |= std::ranges::all_of(picture.objects, [](const Object& object) {
+    return std::max(object.box.right(), object.box.bottom()) <= kLargestShare && object.box.x > -0.5F &&
+           object.box.y > -0.5F && std::min(object.box.width, object.box.height) < 1;
+  });
   const float x_unit = picture.normalized ? static_cast<float>(picture.width) : 1;
   const float y_unit = picture.normalized ? static_cast<float>(picture.height) : 1;
   picture.normalized = false;
@@ -122,8 +147,13 @@ void clean_boxes(Picture& picture, std::vector<Problem>& problems) {
 
 void unify_labels(Dataset& dataset) {
   std::map<std::string, int> uses;
+  std::map<std::string, std::string> plain;
   for (Picture& picture : dataset.pictures) {
-    for (Object& object : picture.objects) ++uses[object.label = plain_label(object.label)];
+    for (Object& object : picture.objects) {
+      std::string& label = plain[object.label];
+      if (label.empty()) label = plain_label(object.label);
+      ++uses[object.label = label];
+    }
   }
   std::map<std::string, std::string> usual;  // By folded label.
   for (const auto& [label, count] : uses) {
@@ -147,6 +177,7 @@ void unify_labels(Dataset& dataset) {
 
 void verify(Dataset& dataset) {
   join_repeated_pictures(dataset);
+  spread_unlabelled_areas(dataset);
   unify_labels(dataset);
   std::vector<std::vector<Problem>> problems(dataset.pictures.size());
   tbb::parallel_for(size_t{0}, dataset.pictures.size(), [&](size_t i) {

@@ -1,67 +1,10 @@
-#include <fmt/format.h>
+#include "readers.h"
 
-#include <opencv2/imgcodecs.hpp>
-
-#include "generated.h"
-#include "train/data/dataset.h"
 #include "train/data/image_file.h"
 #include "train/scene/group_table.h"
-#include "workspace.h"
 
 namespace subcat::test {
 namespace {
-
-using testing::ElementsAre;
-using testing::IsEmpty;
-using Texts = std::vector<std::string>;
-
-constexpr const char* kCat = "cat 20 10 40 30";
-constexpr const char* kYoloCat = "0 0.4 0.5 0.4 0.6";
-
-class Readers : public Workspace {
- protected:
-  static std::string encoded(const char* extension, const cv::Mat& pixels = clutter({100, 50}, 1)) {
-    std::vector<uint8_t> bytes;
-    cv::imencode(extension, pixels, bytes);
-    return {bytes.begin(), bytes.end()};
-  }
-
-  static std::string voc_object(const std::string& name, const std::string& corners = "21 11 60 40",
-                                const std::string& more = "") {
-    std::istringstream words(corners);
-    const Texts v(std::istream_iterator<std::string>(words), {});
-    return fmt::format(
-        "<object><name>{}</name>{}<bndbox><xmin>{}</xmin><ymin>{}</ymin><xmax>{}</xmax><ymax>{}</ymax></"
-        "bndbox></object>\n",
-        name, more, v[0], v[1], v[2], v[3]);
-  }
-
-  static std::string voc(const std::string& inside) { return "<annotation>\n" + inside + "</annotation>\n"; }
-
-  // The boxes that count. The problems are kept for `problems`.
-  Texts boxes(const std::filesystem::path& path, const std::string& split = "") {
-    dataset = train::load_dataset(path, train::Split::for_training(split));
-    problems.clear();
-    for (const train::Problem& problem : dataset.problems) problems.push_back(problem.describe());
-    Texts texts;
-    for (const train::Picture& picture : dataset.pictures) {
-      for (const train::Object& o : picture.objects) {
-        if (o.counts())
-          texts.push_back(fmt::format("{} {:.0f} {:.0f} {:.0f} {:.0f}", o.label, o.box.x, o.box.y,
-                                      o.box.width, o.box.height));
-      }
-    }
-    return texts;
-  }
-
-  void expect_one_cat(const std::filesystem::path& path) {
-    EXPECT_THAT(boxes(path), ElementsAre(kCat)) << path;
-    EXPECT_THAT(problems, IsEmpty()) << path;
-  }
-
-  train::Dataset dataset;
-  Texts problems;
-};
 
 TEST_F(Readers, VocAsPeopleSaveIt) {
   write("set/images/a b.JPG", encoded(".jpg"));
@@ -170,7 +113,7 @@ TEST_F(Readers, BadItemsAreListedByFileAndLineAndTheRestIsUsed) {
   write("a.jpg", encoded(".jpg"));
   write("a.xml", voc(voc_object("cat") + voc_object("Cat") + voc_object("cat", "90 40 70 20") +
                      voc_object("cat", "5 5 5 9") + voc_object("cat", "1 1 2 2") +
-                     voc_object("cat", "200 1 260 40") + voc_object("cat", "1 1 2,5 9")));
+                     voc_object("cat", "200 1 260 40") + voc_object("cat", "1 1 2,500 9")));
   write("b.xml", voc(voc_object("cat")));
   write("c.xml", voc(voc_object("cat")));
   write("c.jpg", encoded(".jpg").substr(0, 1200));
@@ -202,10 +145,11 @@ TEST_F(Readers, TheStatedSizeDecidesExifRotation) {
 }
 
 TEST_F(Readers, GreyAlphaAndSixteenBitPicturesAreAlike) {
-  const cv::Mat grey = clutter({100, 50}, 1);
+  cv::Mat grey;
+  cv::normalize(clutter({100, 50}, 1), grey, 0, 255, cv::NORM_MINMAX);
   cv::Mat deep;
   cv::Mat alpha;
-  grey.convertTo(deep, CV_16U, 257);
+  grey.convertTo(deep, CV_16U, 3, 7000);
   cv::merge(std::vector{grey, grey, grey, cv::Mat(grey.size(), CV_8U, 255)}, alpha);
   for (const cv::Mat& pixels : {grey, deep, alpha}) {
     write("a.png", encoded(".png", pixels));
@@ -219,7 +163,7 @@ TEST_F(Readers, LimitsAreEnforced) {
   write("deep.yaml", "names: " + std::string(100000, '['));
   EXPECT_THAT(error_of([&] { boxes("deep.yaml"); }), HasSubstr("deep.yaml: "));
   write("huge.xml", "");
-  std::filesystem::resize_file("huge.xml", train::kMaxSmallFileBytes + 1);
+  std::filesystem::resize_file("huge.xml", train::kMaxAnnotationBytes + 1);
   EXPECT_THAT(error_of([&] { boxes("huge.xml"); }), HasSubstr("larger than the limit"));
 }
 

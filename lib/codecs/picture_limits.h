@@ -17,10 +17,14 @@ inline bool is_oversized(cv::Size size) {
          int64_t{size.width} * size.height > kMaxImagePixels;
 }
 
+struct SUBCAT_API OversizedError : Error {
+  using Error::Error;
+};
+
 inline void require_within_limits(cv::Size size) {
   if (!is_oversized(size)) return;
-  throw Error(fmt::format("{}x{} pixels is over the limit of {} a side or {} megapixels", size.width,
-                          size.height, kMaxFrameSide, kMaxImagePixels / 1'000'000));
+  throw OversizedError(fmt::format("{}x{} pixels is over the limit of {} a side or {} megapixels", size.width,
+                                   size.height, kMaxFrameSide, kMaxImagePixels / 1'000'000));
 }
 
 }  // namespace subcat::train

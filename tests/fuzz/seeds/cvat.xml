@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="GB2312"?><annotations><meta><task><size>2</size></task></meta><image name="a.png" subset="Train"><polygon label="a" points="1,2;30,4;5,40"/><ellipse label="a" cx="9" cy="9" rx="5" ry="5" rotation="20"/></image><track label="b"><box frame="1" outside="0" xtl="1" ytl="2" xbr="30" ybr="40"/></track></annotations>
