@@ -18,7 +18,7 @@ endforeach
 unwinder = []
 if host_machine.system() == 'linux' and host_machine.cpu_family() != 'arm'
   unwinder += static_library('unwinder', 'runtime/unwinder.cpp', cpp_args: ['-fno-exceptions', '-fno-lto'],
-    dependencies: dependency('dl'))
+    dependencies: dl)
 endif
 
 exports = files('exports.map')
@@ -27,9 +27,20 @@ libsubcat = shared_library('subcat',
   link_args: export_args,
   link_depends: exports,
   link_whole: lib_parts + unwinder,
-  dependencies: [fmt, glib, highway, tbb],
+  dependencies: [dl, fmt, glib, highway, tbb],
   version: meson.project_version(),
   install: true)
+
+if with_training
+  codec_needs = [fmt, opencv, opencv_codecs, cpp.find_library('gif'), dependency('libheif', include_type: 'system')]
+  codecs = shared_library('subcat-codecs', 'codecs/codecs.cpp', 'codecs/gif.cpp', 'codecs/heif.cpp',
+    gnu_symbol_visibility: 'inlineshidden',
+    include_directories: lib_includes,
+    link_whole: unwinder,
+    dependencies: codec_needs,
+    version: meson.project_version(),
+    install: true)
+endif
 
 install_subdir('include/subcat', install_dir: get_option('includedir'))
 import('pkgconfig').generate(

@@ -19,12 +19,6 @@ int difference(const ImageView& a, const ImageView& b) {
   return sum;
 }
 
-Box hull(const Box& a, const Box& b) {
-  const float x = std::min(a.x, b.x);
-  const float y = std::min(a.y, b.y);
-  return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
-}
-
 }  // namespace
 
 std::optional<std::vector<Box>> ChangeFinder::update(const ImageView& frame) {

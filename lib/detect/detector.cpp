@@ -6,13 +6,25 @@
 
 #include <algorithm>
 #include <atomic>
+#include <tuple>
 
 #include "detect/change_finder.h"
+#include "detect/field_of_view.h"
 #include "detect/scanning.h"
 #include "features/pyramid_set.h"
 #include "subcat/error.h"
 
 namespace subcat {
+
+namespace {
+
+// The least height that makes a frame be scanned at its own size.
+float finest_height(const Mixture& mixture) {
+  return std::ranges::max_element(mixture.subcategories, {}, &Subcategory::object_rows)->object_rows *
+         static_cast<float>(mixture.extractor->traits().cell_size);
+}
+
+}  // namespace
 
 float default_min_height(int frame_height) { return std::max(40.F, static_cast<float>(frame_height) / 11); }
 
@@ -40,13 +52,31 @@ struct Detector::State {
   ChangeFinder change_finder;
   int64_t frames = 0;
 
-  ScanPlan plan(const Mixture& mixture, const Pyramid& pyramid) const {
-    const auto max_height = static_cast<float>(options.max_height);
-    float min_height = default_min_height(pyramid.height()) * mixture.min_height_factor;
+  FieldOfView field;
+  // The frame as the caller knows it, before it was reduced or cropped.
+  int width = 0, height = 0, reduction = 1;
+
+  float least_height(const Mixture& mixture, int frame_height) const {
+    if (options.min_height > 0) return static_cast<float>(options.min_height);
+    const float usual = default_min_height(frame_height) * mixture.min_height_factor;
     // A default that left no sizes below the user's maximum would silently find nothing.
-    if (max_height > 0) min_height = std::min(min_height, max_height / 2);
-    if (options.min_height > 0) min_height = static_cast<float>(options.min_height);
-    return {mixture, pyramid, min_height, max_height};
+    return options.max_height > 0 ? std::min(usual, static_cast<float>(options.max_height) / 2) : usual;
+  }
+
+  // A model that learned tiny objects finds them in the frame as it is. Asked for every size, it has the
+  // frame enlarged only as far as HD, as more would cost much and find little.
+  float affordable_height(const Mixture& mixture) const {
+    constexpr float kTiny = 12;
+    constexpr float kHdPixels = 1920 * 1080;
+    if (options.min_height != 1 || mixture.least_size == 0 || mixture.least_size > kTiny) return 0;
+    const float enlargement = std::sqrt(kHdPixels / static_cast<float>(width) / static_cast<float>(height));
+    return finest_height(mixture) / std::max(enlargement, 1.F);
+  }
+
+  ScanPlan plan(const Mixture& mixture, const Pyramid& pyramid) const {
+    const auto factor = static_cast<float>(reduction);
+    return {mixture, pyramid, std::max(least_height(mixture, height), affordable_height(mixture)) / factor,
+            static_cast<float>(options.max_height) / factor};
   }
 
   // A change matters to the windows whose object's middle it touches, unless it is far smaller than the
@@ -73,8 +103,9 @@ struct Detector::State {
   // others.
   bool is_of_asked_height(const Box& box) const {
     constexpr float kSlack = 1.15F;
-    return box.height * kSlack >= static_cast<float>(options.min_height) &&
-           (options.max_height == 0 || box.height <= kSlack * static_cast<float>(options.max_height));
+    const float own = box.height * static_cast<float>(reduction);
+    return own * kSlack >= static_cast<float>(options.min_height) &&
+           (options.max_height == 0 || own <= kSlack * static_cast<float>(options.max_height));
   }
 
   void scan(int index, const ScanPlan& plan, const Pyramid& pyramid, int level, const Changes& changes,
@@ -136,6 +167,29 @@ struct Detector::State {
     }
     return candidates;
   }
+
+  std::vector<Candidate> scan_part(const FrameView& frame) {
+    const auto factor = static_cast<float>(reduction);
+    Box area;
+    if (!field.is_whole()) {
+      field.set_frame_size(width, height);
+      const Box& bounds = field.bounds();
+      area = {bounds.x / factor, bounds.y / factor, bounds.width / factor, bounds.height / factor};
+    }
+    pyramids.reset(field.is_whole() ? frame : cropped(frame, area));
+    std::vector<Candidate> candidates = scan();
+    if (field.is_whole() && reduction == 1) return candidates;
+    for (Candidate& candidate : candidates) {
+      const Box& box = candidate.box;
+      candidate.box = clipped(
+          {(area.x + box.x) * factor, (area.y + box.y) * factor, box.width * factor, box.height * factor},
+          width, height);
+    }
+    std::erase_if(candidates, [&](const Candidate& candidate) {
+      return !field.contains({candidate.box.center_x(), candidate.box.center_y()});
+    });
+    return candidates;
+  }
 };
 
 Detector::Detector(std::shared_ptr<const Model> model, const ScanOptions& options)
@@ -156,6 +210,7 @@ Detector::Detector(std::shared_ptr<const Model> model, const ScanOptions& option
   }
   state_->model = std::move(model);
   state_->options = options;
+  state_->field = FieldOfView(options);
   const int cores = tbb::this_task_arena::max_concurrency();
   state_->arena.initialize(options.threads > 0 ? std::min(options.threads, cores) : cores);
   state_->scratch.resize(state_->arena.max_concurrency());
@@ -175,13 +230,34 @@ bool Detector::needs_color() const {
 void Detector::forget() { state_->change_finder.forget(); }
 
 std::vector<Candidate> Detector::scan(const Pyramid& pyramid) {
+  if (!state_->field.is_whole()) return scan(pyramid.frame());
+  std::tie(state_->width, state_->height, state_->reduction) =
+      std::tuple(pyramid.width(), pyramid.height(), 1);
   state_->pyramids.reset(pyramid);
   return state_->scan();
 }
 
 std::vector<Candidate> Detector::scan(const FrameView& frame) {
-  state_->pyramids.reset(frame);
-  return state_->scan();
+  return scan_reduced(frame, 1, frame.pixels.width, frame.pixels.height);
+}
+
+// HOG's levels are made in a way that a decoder's reduction is not near enough to.
+int Detector::reduction_for(int height) const {
+  float factor = INFINITY;
+  for (const State::Family& family : state_->families) {
+    for (const int index : family.mixtures) {
+      const Mixture& mixture = state_->model->mixtures[index];
+      factor = std::min(factor, family.extractor->traits().whole_levels
+                                    ? state_->least_height(mixture, height) / finest_height(mixture)
+                                    : 1);
+    }
+  }
+  return static_cast<int>(std::clamp(factor, 1.F, 64.F));
+}
+
+std::vector<Candidate> Detector::scan_reduced(const FrameView& frame, int reduction, int width, int height) {
+  std::tie(state_->width, state_->height, state_->reduction) = std::tuple(width, height, reduction);
+  return state_->scan_part(frame);
 }
 
 std::vector<Detection> Detector::detect(const FrameView& frame, const MergeOptions& options) {

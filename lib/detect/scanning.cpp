@@ -199,6 +199,17 @@ std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, Scan
   return promising;
 }
 
+// A mixture that learned tiny objects takes any blur of the right colour for one. That is worth it only on
+// the finest level; on the others, the level before shows the same object larger.
+bool ScanPlan::is_seen_better_finer(const Placement& placement) const {
+  constexpr float kClearCells = 1.25F;
+  const int level = placement.window.level;
+  if (mixture_.least_size == 0 || level - mixture_.extractor->traits().level_step < all_levels_.first)
+    return false;
+  return std::sqrt(predict_box(mixture_, pyramid_, placement).area()) <
+         kClearCells * cell_pixels(pyramid_, level);
+}
+
 void ScanPlan::score(const std::vector<Placement>& promising, std::vector<Placement>& found) const {
   if (promising.empty()) return;
   // Windows come in clusters, whose features are cheaper in one piece than sliver by sliver.
@@ -211,7 +222,8 @@ void ScanPlan::score(const std::vector<Placement>& promising, std::vector<Placem
   for (const CellArea& piece : pieces) pyramid_.level(promising.front().window.fine_level(), piece);
   for (const Placement& candidate : promising) {
     const Placement placement = place(mixture_, candidate.subcategory, pyramid_, candidate.window);
-    if (placement.score > mixture_.score_floor) found.push_back(placement);
+    if (placement.score > mixture_.score_floor && !is_seen_better_finer(placement))
+      found.push_back(placement);
   }
 }
 

@@ -46,6 +46,7 @@ class SUBCAT_API ScanPlan {
 
  private:
   bool looks_at(int subcategory, int level) const;
+  bool is_seen_better_finer(const Placement& placement) const;
 
   const Mixture& mixture_;
   const Pyramid& pyramid_;

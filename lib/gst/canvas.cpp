@@ -22,6 +22,7 @@ Canvas::Canvas() : fonts_(pango_cairo_font_map_new()) {
 
 void Canvas::begin(const Mapping& picture) {
   composition_.reset();
+  plates_.clear();
   if (picture == std::exchange(picture_, picture)) return;
   const int height = picture.height;
   pen_ = std::max(2.F, std::round(static_cast<float>(height) / 360));
@@ -98,7 +99,7 @@ void Canvas::path(const std::vector<Point>& points, bool closed, Color color) {
         });
 }
 
-void Canvas::caption(const std::string& text, Point corner, Color color) {
+Box Canvas::plate_for(const std::string& text) {
   constexpr size_t kLongestText = 400;
   g_autofree char* valid =
       g_utf8_make_valid(text.c_str(), static_cast<gssize>(std::min(text.size(), kLongestText)));
@@ -106,9 +107,33 @@ void Canvas::caption(const std::string& text, Point corner, Color color) {
   int text_width = 0;
   int text_height = 0;
   pango_layout_get_pixel_size(layout_.get(), &text_width, &text_height);
-  Box plate{0, 0, static_cast<float>(text_width) + 2 * pen_, static_cast<float>(text_height)};
+  return {0, 0, static_cast<float>(text_width) + 2 * pen_, static_cast<float>(text_height)};
+}
+
+Box Canvas::plate_at(Box plate, Point corner) const {
   plate.x = std::max(std::min(corner.x, static_cast<float>(picture_.width) - plate.width), 0.F);
   plate.y = std::max(std::min(corner.y, static_cast<float>(picture_.height)) - plate.height, 0.F);
+  return plate;
+}
+
+void Canvas::caption(const std::string& text, Point corner, Color color) {
+  paint_plate(plate_at(plate_for(text), corner), color);
+}
+
+bool Canvas::caption_if_room(const std::string& text, const Box& box, Color color) {
+  const Box size = plate_for(text);
+  for (const float y : {box.y, box.y + size.height, box.bottom() + size.height, box.bottom()}) {
+    const Box plate = plate_at(size, {box.x, y});
+    if (std::ranges::any_of(plates_, [&](const Box& other) { return intersection(plate, other).area() > 0; }))
+      continue;
+    paint_plate(plate, color);
+    return true;
+  }
+  return false;
+}
+
+void Canvas::paint_plate(const Box& plate, Color color) {
+  plates_.push_back(plate);
   paint(plate, [&](cairo_t* cairo) {
     set_color(cairo, color);
     cairo_paint(cairo);

@@ -7,7 +7,6 @@
 
 #include "gst/mapping.h"
 #include "gst/video_frame.h"
-#include "subcat/counter.h"
 
 namespace subcat::gst {
 
@@ -31,11 +30,19 @@ class Canvas {
   void path(const std::vector<Point>& points, bool closed, Color color);
   /// Plain text on a plate with its bottom left at `corner`, moved into the frame if need be.
   void caption(const std::string& text, Point corner, Color color);
+  /// The same above the box, inside its top or below it, wherever no other caption is. Returns false if
+  /// nowhere.
+  bool caption_if_room(const std::string& text, const Box& box, Color color);
   void image(const ImageView& grey);
 
  private:
   void paint(const Box& area, const std::function<void(cairo_t*)>& draw);
+  /// Lays the text out, and returns its plate's size.
+  Box plate_for(const std::string& text);
+  Box plate_at(Box plate, Point corner) const;
+  void paint_plate(const Box& plate, Color color);
 
+  std::vector<Box> plates_;
   Mapping picture_{0, 0};
   float pen_ = 1;
   std::unique_ptr<PangoFontMap, Unref> fonts_;  // Its own: the default one is tied to a thread.

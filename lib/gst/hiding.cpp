@@ -6,10 +6,7 @@
 namespace subcat::gst {
 
 void hide(GstVideoFrame* frame, std::vector<Box> areas, RedactionMethod method) {
-  // Large areas go last, so that a small one's finer blocks never show through.
-  std::stable_sort(areas.begin(), areas.end(),
-                   [](const Box& a, const Box& b) { return a.area() < b.area(); });
-  areas.erase(std::unique(areas.begin(), areas.end()), areas.end());
+  areas = in_hiding_order(std::move(areas));
   const GstVideoInfo* info = &frame->info;
   for (int c = 0; c < std::min<int>(GST_VIDEO_INFO_N_COMPONENTS(info), GST_VIDEO_MAX_COMPONENTS); ++c) {
     uint8_t black = info->colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235 ? 16 : 0;

@@ -2,7 +2,7 @@
 
 #include <gst/video/video.h>
 
-#include "subcat/counter.h"
+#include "subcat/shape.h"
 
 namespace subcat::gst {
 

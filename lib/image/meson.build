@@ -4,4 +4,5 @@ sources = files(
   'image.cpp',
   'owned_frame.cpp',
   'scaled_frame.cpp',
+  'shape.cpp',
 )

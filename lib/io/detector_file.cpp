@@ -141,6 +141,7 @@ Mixture read_mixture(const json& entry, TensorFile& file) {
   mixture.confidence = sigmoid(entry.at("confidence"));
   mixture.threshold = number(entry, "threshold");
   mixture.min_height_factor = number(entry, "min_height_factor");
+  if (entry.contains("least_size")) mixture.least_size = number(entry, "least_size", 0);
   require(entry.at("training").is_object(), "training must be an object");
   mixture.training = entry.at("training").dump();
   return mixture;
@@ -175,6 +176,7 @@ std::string encode_model(const Model& model) {
                         {"threshold", mixture.threshold},
                         {"min_height_factor", mixture.min_height_factor},
                         {"training", parse_json(mixture.training)}});
+    if (mixture.least_size > 0) mixtures.back()["least_size"] = mixture.least_size;
     if (mixture.extractor == SharedExtractor()) continue;
     const net::Network* network = net::as_network(mixture.extractor);
     require(network != nullptr, "its features cannot be stored");

@@ -1,5 +1,6 @@
 #include "io/files.h"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <glib.h>
 #include <unistd.h>
@@ -33,6 +34,13 @@ void write_file_atomically(const fs::path& path, std::string_view bytes) {
                                 0666, &error)) {
     throw Error(path, error->message);
   }
+}
+
+fs::path library_folder() {
+  static const char here = 0;
+  Dl_info library{};
+  dladdr(&here, &library);
+  return fs::path(library.dli_fname).parent_path();
 }
 
 void require_writable(const fs::path& path) {

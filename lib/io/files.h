@@ -14,6 +14,9 @@ SUBCAT_API std::string read_file(const std::filesystem::path& path, size_t max_b
 /// Readers see the old file or the new one, whole, even after a crash.
 SUBCAT_API void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);
 
+/// Where this library's own file lies.
+SUBCAT_API std::filesystem::path library_folder();
+
 /// Throws Error if `path` could not be written, so that long work is not begun in vain.
 SUBCAT_API void require_writable(const std::filesystem::path& path);
 

@@ -17,8 +17,9 @@ fs::path find_model(const std::string& name_or_path) {
   if (given.has_parent_path() || given.has_extension() || fs::is_regular_file(given, ignored)) return given;
 
   const char* extra = g_getenv("SUBCAT_MODEL_PATH");
-  g_auto(GStrv) folders =
-      g_strsplit(fmt::format("{}:{}", extra ? extra : "", SUBCAT_MODEL_DIR).c_str(), ":", 0);
+  g_auto(GStrv) folders = g_strsplit(
+      fmt::format("{}:{}/models:{}", extra ? extra : "", library_folder().string(), SUBCAT_MODEL_DIR).c_str(),
+      ":", 0);
   std::set<std::string> names;
   for (char** folder = folders; *folder; ++folder) {
     for (const auto& entry : fs::directory_iterator(*folder, ignored)) {

@@ -7,6 +7,7 @@
 #include "io/model_store.h"
 #include "io/network_file.h"
 #include "subcat/gist.h"
+#include "subcat/shape.h"
 
 namespace subcat {
 namespace {
@@ -96,6 +97,7 @@ std::string encode_model(const SceneModel& model) {
                    {"side", features.side},
                    {"gist_size", features.gist_size},
                    {"gist_blocks", features.gist_blocks}};
+  if (!model.region.empty()) settings["region"] = model.region;
   if (features.network) {
     require(net::as_network(*features.network) != nullptr, "its features cannot be stored");
     settings["color"] = features.color;
@@ -115,6 +117,8 @@ SceneModel decode_scene_model(std::string_view bytes) try {
   TensorFile file = TensorFile::parse(bytes, kSceneKind);
   const json description = parse_json(file.description);
   SceneModel model{read_features(description.at("features"), file)};
+  model.region = description["features"].value("region", "");
+  parse_areas(model.region);
   std::set<std::string> names;
   for (const json& entry : list(description, "labels", 2, kMaxLabels)) {
     model.labels.push_back(read_label(entry, file, model.labels.size(), model.features.length()));

@@ -30,7 +30,9 @@ void add_result(Cover& cover, const Report& report, const CensorOptions& options
 void check_labels(std::span<const Report> reports, const CensorOptions& options, const std::string& loss) {
   const auto refuse = [&](const std::string& reason) { throw Error(loss.empty() ? reason : loss); };
   if (reports.empty() || (options.labels.empty() && !loss.empty()))
-    refuse("nothing says what to redact: put subcatdetect upstream");
+    refuse(
+        "nothing says what to redact: put subcatdetect upstream, or for another detector set "
+        "assume-analyzed");
   for (const std::string& label : options.labels) {
     const auto looks_for_it = [&](const Report& report) {
       return std::count(report.search->labels.begin(), report.search->labels.end(), label) > 0;

@@ -14,6 +14,24 @@ MergeOptions for_redaction(MergeOptions options) {
   return options;
 }
 
+std::vector<Detection> heads_without_faces(std::span<const Detection> people,
+                                           std::span<const Detection> faces) {
+  std::vector<Detection> heads;
+  for (const Detection& person : people) {
+    // A fifth of a standing figure, and half of a head with shoulders.
+    const Box& body = person.box;
+    const float height = std::clamp(0.55F * body.width, 0.17F * body.height, 0.5F * body.height);
+    const Box head = Box::around(body.center_x(), body.y + height / 2,
+                                 std::min(0.75F * body.width, 1.1F * height), height);
+    const Box top{body.x, body.y, body.width, 1.3F * height};
+    if (std::ranges::any_of(faces, [&](const Detection& face) { return share_inside(face.box, top) > 0.5F; }))
+      continue;
+    heads.push_back(
+        {.label = "head", .label_id = person.label_id, .confidence = person.confidence, .box = head});
+  }
+  return heads;
+}
+
 void Cover::add(const Model& model, const Detections& found) {
   add(found.accepted);
   for (const Detection& object : found.weak) {

@@ -1,5 +1,6 @@
 sources = files(
   'censor.cpp',
   'cover.cpp',
+  'hindsight.cpp',
   'redaction.cpp',
 )

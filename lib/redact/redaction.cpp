@@ -1,5 +1,6 @@
 #include "subcat/redaction.h"
 
+#include <utility>
 #include <vector>
 
 namespace subcat {
@@ -20,6 +21,7 @@ struct Axis {
         length(static_cast<int>(std::ceil(std::clamp(to, 0.F, static_cast<float>(size)))) - first) {}
 
   int block_of(int i) const { return i * blocks / length; }
+  int start_of(int block) const { return (block * length + blocks - 1) / blocks; }
   float position_of(int i, bool smooth) const {
     if (!smooth) return static_cast<float>(block_of(i));
     const float position =
@@ -37,6 +39,12 @@ float interpolate(const float* values, ptrdiff_t step, float position) {
 
 }  // namespace
 
+std::vector<Box> in_hiding_order(std::vector<Box> areas) {
+  std::ranges::stable_sort(areas, {}, &Box::area);
+  areas.erase(std::unique(areas.begin(), areas.end()), areas.end());
+  return areas;
+}
+
 void redact(const Component& component, const Box& area, RedactionMethod method) {
   Axis across(area.x, area.right(), component.width);
   Axis down(area.y, area.bottom(), component.height);
@@ -52,10 +60,14 @@ void redact(const Component& component, const Box& area, RedactionMethod method)
   if (method != RedactionMethod::kFill) {
     std::vector<std::pair<double, int>> sums(means.size());
     for (int y = 0; y < down.length; ++y) {
-      for (int x = 0; x < across.length; ++x) {
-        auto& [sum, count] = sums[down.block_of(y) * across.blocks + across.block_of(x)];
-        sum += sample(x, y);
-        ++count;
+      const int row = down.block_of(y) * across.blocks;
+      for (int i = 0; i < across.blocks; ++i) {
+        const int first = across.start_of(i);
+        const int end = across.start_of(i + 1);
+        int sum = 0;
+        for (int x = first; x < end; ++x) sum += sample(x, y);
+        sums[row + i].first += sum;
+        sums[row + i].second += end - first;
       }
     }
     for (size_t i = 0; i < means.size(); ++i) means[i] = static_cast<float>(sums[i].first / sums[i].second);
@@ -64,11 +76,20 @@ void redact(const Component& component, const Box& area, RedactionMethod method)
   std::vector<float> columns(across.length);
   for (int x = 0; x < across.length; ++x) columns[x] = across.position_of(x, smooth);
   std::vector<float> row(across.blocks);
+  std::vector<uint8_t> line(across.length);
+  float drawn = -1;  // The position that `line` holds.
   for (int y = 0; y < down.length; ++y) {
-    for (int i = 0; i < across.blocks; ++i)
-      row[i] = interpolate(&means[i], across.blocks, down.position_of(y, smooth));
-    for (int x = 0; x < across.length; ++x)
-      sample(x, y) = static_cast<uint8_t>(interpolate(row.data(), 1, columns[x]));
+    if (const float position = down.position_of(y, smooth); std::exchange(drawn, position) != position) {
+      for (int i = 0; i < across.blocks; ++i) row[i] = interpolate(&means[i], across.blocks, position);
+      for (int x = 0; x < across.length; ++x)
+        line[x] = static_cast<uint8_t>(interpolate(row.data(), 1, columns[x]));
+    }
+    uint8_t* out = &sample(0, y);
+    if (component.step == 1) {
+      std::ranges::copy(line, out);
+    } else {
+      for (const uint8_t value : line) *std::exchange(out, out + component.step) = value;
+    }
   }
 }
 

@@ -53,10 +53,31 @@ void keep_top(Scene& scene, int count) {
   if (count > 0 && count < std::ssize(scene.scores)) scene.scores.resize(count);
 }
 
-SceneClassifier::SceneClassifier(std::shared_ptr<const SceneModel> model)
-    : model_(std::move(model)), descriptor_(std::make_shared<SceneDescriptor>(model_->features)) {}
+FrameView region_of(const FrameView& frame, const std::vector<Shape>& areas) {
+  if (areas.empty()) return frame;
+  Box bounds = areas[0].placed(frame.pixels.width, frame.pixels.height).bounds();
+  for (const Shape& area : areas)
+    bounds = hull(bounds, area.placed(frame.pixels.width, frame.pixels.height).bounds());
+  return cropped(frame, bounds);
+}
+
+SceneClassifier::SceneClassifier(std::shared_ptr<const SceneModel> model, const std::string& region)
+    : region_(parse_areas(region.empty() ? model->region : region)),
+      model_(std::move(model)),
+      descriptor_(std::make_shared<SceneDescriptor>(model_->features)) {}
 
 SceneReading SceneClassifier::read(const FrameView& frame) const {
+  return read_whole(region_of(frame, region_));
+}
+
+void SceneClassifier::classify(const FrameView& frame, Detection& object) const {
+  Box area = object.box;
+  const Scene scene = read_whole(cropped(frame, area)).decide();
+  object.scene_label = scene.label;
+  object.scene_confidence = scene.scores.front().confidence;
+}
+
+SceneReading SceneClassifier::read_whole(const FrameView& frame) const {
   const int shorter = std::min(frame.pixels.width, frame.pixels.height);
   if (shorter < 1) throw Error("the frame has no pixels");
   const SceneView view = descriptor_->view(frame);

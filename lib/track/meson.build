@@ -1,7 +1,8 @@
 sources = files(
+  'appearance.cpp',
   'assignment.cpp',
+  'camera_motion.cpp',
   'counter.cpp',
   'pixel_patch.cpp',
-  'shapes.cpp',
   'tracker.cpp',
 )

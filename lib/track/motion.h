@@ -29,7 +29,10 @@ class Motion {
     Eigen::Matrix2d noise;
     noise << std::pow(seconds, 3) / 3, square(seconds) / 2, square(seconds) / 2, seconds;
     state_ = step * state_;
-    covariance_ = step * covariance_ * step.transpose() + square(kAcceleration) * noise;
+    covariance_ =
+        step * covariance_ * step.transpose() +
+        (square(kAcceleration) + square(kAgility) * state_.row(1).squaredNorm() / std::exp(log_size_.sum())) *
+            noise;
     size_variance_ += square(kSizeDrift) * seconds;
   }
 
@@ -42,11 +45,20 @@ class Motion {
   /// What a vague prediction pays, in the same unit, so that it does not outbid a sharp one.
   double vagueness() const { return 2 * std::log(center_variance() / square(kCenterNoise)); }
 
-  void correct(const Box& box) {
-    const Eigen::Vector2d gain = covariance_.col(0) / center_variance();
+  void shift(double x, double y) { state_.row(0) += Eigen::RowVector2d(x, y); }
+
+  /// For an object far faster than the usual, which was seen once `seconds` ago.
+  void allow_any_speed(double seconds) {
+    constexpr double kSizes = 3;
+    covariance_ += square(kSizes) * Eigen::Vector2d(1, 1 / seconds) * Eigen::RowVector2d(1, 1 / seconds);
+  }
+
+  /// `doubt` multiplies the measurement's variance.
+  void correct(const Box& box, double doubt = 1) {
+    const Eigen::Vector2d gain = covariance_.col(0) / (covariance_(0, 0) + doubt * square(kCenterNoise));
     state_ += gain * center_error(box);
     covariance_ -= (gain * covariance_.row(0)).eval();
-    const double size_gain = size_variance_ / (size_variance_ + square(kSizeNoise));
+    const double size_gain = size_variance_ / (size_variance_ + doubt * square(kSizeNoise));
     log_size_ += size_gain * (log_size(box) - log_size_);
     size_variance_ *= 1 - size_gain;
   }
@@ -56,6 +68,7 @@ class Motion {
   static constexpr double kSizeNoise = 0.12;    // About one level of the pyramid.
   static constexpr double kFirstSpeed = 2;      // Sizes a second.
   static constexpr double kAcceleration = 0.6;  // The change of speed in a second.
+  static constexpr double kAgility = 0.2;       // More of that, as a share of the speed.
   static constexpr double kSizeDrift = 0.15;
 
   static constexpr double square(double x) { return x * x; }

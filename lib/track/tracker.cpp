@@ -1,9 +1,13 @@
 #include "subcat/tracker.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
+#include "image/checks.h"
+#include "track/appearance.h"
 #include "track/assignment.h"
+#include "track/camera_motion.h"
 #include "track/motion.h"
 #include "track/pixel_patch.h"
 
@@ -16,74 +20,140 @@ constexpr float kSureOverlap = 0.4F;
 constexpr int kHitsToConfirm = 3;
 constexpr double kSecondsToConfirm = 0.2;  // Two hits this far apart are as good.
 constexpr int kMissesOfUnconfirmed = 2;
-constexpr double kMatchGain = 40;  // Above any cost inside the gate.
+constexpr double kMatchGain = 60;  // Above any cost inside the gate.
+
+// Distances of appearance: between two sightings of one object, and beyond which they are of two.
+constexpr float kUsualChange = 0.025F;
+constexpr float kStranger = 0.12F;
+constexpr double kLookWeight = 3;  // The cost of each usual change.
+constexpr float kLookMemory = 0.1F;
+constexpr float kCrowded = 0.2F;  // The share of a box that another must cover for its looks to be mixed.
 
 }  // namespace
+
+struct Tracker::Sighting {
+  Detection detection;
+  bool weak = false;
+  bool crowded = false;
+  std::optional<Appearance> look;
+};
 
 struct Tracker::Track {
   Detection latest;
   Motion motion;
   double seen = 0;           // When it was last matched.
   double seen_accepted = 0;  // The same, by an accepted detection.
-  double missed = 0;         // When an analysis first failed to find it since then.
+  std::optional<Appearance> look;
+  double missed = 0;  // When an analysis first failed to find it since then.
   int hits = 1;
   int misses = 0;  // Updates in a row.
 
   std::optional<PixelPatch> patch;
 
   bool confirmed() const { return hits >= kHitsToConfirm; }
+  float change(const Sighting& sighting) const {
+    return look && sighting.look ? look->distance(*sighting.look) : kUsualChange;
+  }
 
-  double gain(const Detection& detection, bool weak) const {
-    if (misses == 0 || detection.label != latest.label) return 0;
-    const double distance = motion.distance(detection.box);
-    if (distance < (weak ? kWeakGate : kGate))
-      return std::max(kMatchGain - distance - motion.vagueness(), 2.0);
+  double gain(const Sighting& sighting) const {
+    const double distance = motion.distance(sighting.detection.box);
     // A sudden turn defeats the filter, but leaves the object near where it was.
-    const bool near = !weak && misses == 1 && overlap(latest.box, detection.box) > kSureOverlap;
-    return near ? 1 : 0;
+    const bool near =
+        !sighting.weak && misses == 1 && overlap(latest.box, sighting.detection.box) > kSureOverlap;
+    if (distance >= (sighting.weak ? kWeakGate : kGate)) return near ? 1 : 0;
+    const float changed = change(sighting);
+    if (changed > kStranger && !near) return 0;
+    return std::max(kMatchGain - distance - motion.vagueness() - kLookWeight * changed / kUsualChange -
+                        (confirmed() ? 0 : kWeakGate),
+                    2.0);
+  }
+
+  // For a lost object that has turned or stopped out of sight: it looks the same, and is not far away.
+  double gain_by_looks(const Sighting& sighting) const {
+    constexpr double kFarGate = 3 * kGate;
+    const double distance = motion.distance(sighting.detection.box);
+    const bool alike = look && sighting.look && change(sighting) < 2 * kUsualChange;
+    return confirmed() && alike && distance < kFarGate ? kFarGate - distance : 0;
+  }
+
+  // For one that was first seen a frame ago, and whose speed may be anything.
+  double gain_by_leap(const Sighting& sighting) const {
+    constexpr float kLongestLeap = 2.5F;  // In sizes.
+    const Box& box = sighting.detection.box;
+    const float leap =
+        std::hypot(box.center_x() - latest.box.center_x(), box.center_y() - latest.box.center_y()) /
+        std::sqrt(box.area());
+    const bool alike =
+        overlap({0, 0, box.width, box.height}, {0, 0, latest.box.width, latest.box.height}) > 0.5F &&
+        change(sighting) < kStranger;
+    return hits == 1 && misses == 1 && alike ? kLongestLeap - leap : 0;
+  }
+
+  void take(const Sighting& sighting, double time) {
+    const Box& box = sighting.detection.box;
+    if (hits == 1 && time > seen && motion.distance(box) >= kGate) motion.allow_any_speed(time - seen);
+    // A box of an object that is partly hidden says less of where the object is.
+    constexpr double kDoubt = 4;
+    motion.correct(box, sighting.weak || sighting.crowded ? kDoubt : 1);
+    latest = sighting.detection;
+    seen = time;
+    misses = 0;
+    if (sighting.weak) return;
+    if (sighting.look && (!look || !sighting.crowded))
+      (look ? *look : look.emplace(*sighting.look)).blend(*sighting.look, kLookMemory);
+    hits = std::min(hits + (time - seen_accepted >= kSecondsToConfirm ? 2 : 1), kHitsToConfirm);
+    seen_accepted = time;
   }
 };
 
 Tracker::Tracker(const TrackerOptions& options, std::shared_ptr<int64_t> last_id)
-    : options_(options), last_id_(std::move(last_id)) {}
+    : camera_(std::make_unique<CameraMotion>()), options_(options), last_id_(std::move(last_id)) {}
 Tracker::~Tracker() = default;
 Tracker::Tracker(Tracker&&) noexcept = default;
 Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 
-void Tracker::reset() { tracks_.clear(); }
+void Tracker::reset() {
+  tracks_.clear();
+  camera_->forget();
+}
 
 bool Tracker::holds(int64_t track) const {
   return std::any_of(tracks_.begin(), tracks_.end(),
                      [&](const Track& own) { return own.latest.track == track; });
 }
 
-// Takes the matched detections out of the list.
-void Tracker::match(std::vector<Detection>& detections, double time, bool weak) {
-  Eigen::MatrixXd gains(tracks_.size(), detections.size());
+// Pairs sightings that have no track yet with tracks that have no sighting.
+template <typename Gain>
+void Tracker::match(std::vector<Sighting>& sightings, double time, const Gain& gain) {
+  std::vector<Track*> tracks;
+  std::vector<Sighting*> free;
+  for (Track& track : tracks_) {
+    if (track.misses > 0) tracks.push_back(&track);
+  }
+  for (Sighting& sighting : sightings) {
+    if (sighting.detection.track == 0) free.push_back(&sighting);
+  }
+  Eigen::MatrixXd gains(tracks.size(), free.size());
   for (Eigen::Index t = 0; t < gains.rows(); ++t) {
-    const Track& track = tracks_[t];
-    // Weak evidence alone must not keep a track alive for ever, on a lamp post that someone walked past.
-    const bool may_continue = !weak || (track.confirmed() && time - track.seen_accepted <= options_.max_lost);
-    for (Eigen::Index d = 0; d < gains.cols(); ++d)
-      gains(t, d) = may_continue ? track.gain(detections[d], weak) : 0;
+    for (Eigen::Index s = 0; s < gains.cols(); ++s)
+      gains(t, s) =
+          tracks[t]->latest.label == free[s]->detection.label ? std::invoke(gain, *tracks[t], *free[s]) : 0;
   }
   const std::vector<int> matches = best_assignment(gains);
-  for (size_t t = 0; t < tracks_.size(); ++t) {
+  for (size_t t = 0; t < tracks.size(); ++t) {
     if (matches[t] < 0) continue;
-    Track& track = tracks_[t];
-    Detection& detection = detections[matches[t]];
-    detection.track = track.latest.track;
-    track.latest = detection;
-    track.motion.correct(detection.box);
-    track.seen = time;
-    track.misses = 0;
-    if (!weak) {
-      track.hits =
-          std::min(track.hits + (time - track.seen_accepted >= kSecondsToConfirm ? 2 : 1), kHitsToConfirm);
-      track.seen_accepted = time;
-    }
+    free[matches[t]]->detection.track = tracks[t]->latest.track;
+    tracks[t]->take(*free[matches[t]], time);
   }
-  std::erase_if(detections, [](const Detection& detection) { return detection.track != 0; });
+}
+
+void Tracker::allow_for_camera(const FrameView& frame) {
+  const Point shift = camera_->update(frame);
+  for (Track& track : tracks_) {
+    track.motion.shift(shift.x, shift.y);
+    track.latest.box.x += shift.x;
+    track.latest.box.y += shift.y;
+  }
 }
 
 void Tracker::advance(double time) {
@@ -98,6 +168,7 @@ void Tracker::follow(const FrameView& frame, double time) {
     }
   } else if (std::any_of(tracks_.begin(), tracks_.end(), [](const Track& track) { return track.patch; })) {
     advance(time);
+    allow_for_camera(frame);
     for (Track& track : tracks_) {
       const auto found = track.patch ? track.patch->find(frame, track.motion.box_after(0)) : std::nullopt;
       if (found) track.motion.correct(*found);
@@ -106,6 +177,18 @@ void Tracker::follow(const FrameView& frame, double time) {
 }
 
 void Tracker::update(const Detections& detections, double time) {
+  camera_->forget();
+  take(detections, nullptr, time);
+}
+
+void Tracker::update(const Detections& detections, const FrameView& frame, double time) {
+  require_readable(frame);
+  allow_for_camera(frame);
+  take(detections, &frame, time);
+  follow(frame, time);
+}
+
+void Tracker::take(const Detections& detections, const FrameView* frame, double time) {
   // A track is given up only after an analysis has missed it, however far apart analyses are.
   std::erase_if(tracks_, [&](const Track& track) {
     return track.misses > 0 && (time - track.seen > options_.max_lost ||
@@ -117,14 +200,37 @@ void Tracker::update(const Detections& detections, double time) {
   }
   advance(time);
   unreported_ = true;
-  Detections unmatched = detections;
-  for (auto* list : {&unmatched.accepted, &unmatched.weak}) {
-    for (Detection& detection : *list) detection.track = 0;
-    match(*list, time, list == &unmatched.weak);
-  }
-  for (Detection& detection : unmatched.accepted) {
-    detection.track = ++*last_id_;
-    tracks_.push_back({detection, Motion(detection.box), time, time});
+  const auto sightings_of = [&](const std::vector<Detection>& found, bool weak) {
+    std::vector<Sighting> sightings;
+    for (const Detection& detection : found) {
+      // Most weak detections are near no track, and need no closer look.
+      const auto is_near = [&](const Track& track) {
+        return track.misses > 0 && track.motion.distance(detection.box) < kWeakGate;
+      };
+      if (weak && std::ranges::none_of(tracks_, is_near)) continue;
+      const bool crowded = std::ranges::any_of(detections.accepted, [&](const Detection& other) {
+        return &other != &detection && other.label == detection.label &&
+               share_inside(detection.box, other.box) > kCrowded;
+      });
+      Sighting& sighting = sightings.emplace_back(Sighting{detection, weak, crowded});
+      sighting.detection.track = 0;
+      if (frame) sighting.look.emplace(*frame, detection.box);
+    }
+    return sightings;
+  };
+  std::vector<Sighting> accepted = sightings_of(detections.accepted, false);
+  match(accepted, time, &Track::gain);
+  std::vector<Sighting> weak = sightings_of(detections.weak, true);
+  // Weak evidence alone must not keep a track alive for ever, on a lamp post that someone walked past.
+  match(weak, time, [&](const Track& track, const Sighting& sighting) {
+    return track.confirmed() && time - track.seen_accepted <= options_.max_lost ? track.gain(sighting) : 0;
+  });
+  match(accepted, time, &Track::gain_by_looks);
+  match(accepted, time, &Track::gain_by_leap);
+  for (Sighting& sighting : accepted) {
+    if (sighting.detection.track != 0) continue;
+    sighting.detection.track = ++*last_id_;
+    tracks_.push_back({sighting.detection, Motion(sighting.detection.box), time, time, sighting.look});
   }
 }
 

@@ -1,23 +1,19 @@
 pugixml = dependency('pugixml', include_type: 'system')
 yaml = dependency('yaml-cpp', include_type: 'system')
 jpeg = [dependency('libjpeg', include_type: 'system'), dependency('libexif', include_type: 'system')]
+archive = dependency('libarchive', include_type: 'system')
 dlib = dependency('dlib-1', include_type: 'system')
-
-# Debian keeps opencv4.pc in the package that pulls in every module, so the few needed are found one by one.
-opencv_headers = declare_dependency(include_directories: include_directories(get_option('opencv_include_dir'), is_system: true))
-opencv = [opencv_headers]
-foreach module : ['core', 'imgproc', 'imgcodecs']
-  opencv += cpp.find_library('opencv_' + module)
-endforeach
 
 sources = files(
   'linear_algebra.cpp',
   'precision_recall.cpp',
   'sigmoid_fit.cpp',
 )
-train_needs = [subcat_internal, dlib, eigen, jpeg, opencv, pugixml, yaml]
-train_parts = [train_kernels, static_library('train', sources, gnu_symbol_visibility: 'inlineshidden', dependencies: train_needs)]
-foreach folder : ['data', 'detect', 'scene']
+train_needs = [subcat_internal, archive, dl, dlib, eigen, jpeg, opencv, pugixml, yaml]
+subdir('data')
+# Nothing refers to the codecs, so they are built first, but not linked.
+train_parts = [codecs, train_kernels, data_parts, static_library('train', sources, gnu_symbol_visibility: 'inlineshidden', dependencies: train_needs)]
+foreach folder : ['detect', 'scene']
   unit_options = []
   subdir(folder)
   train_parts += static_library('train-' + folder, sources, implicit_include_directories: false, override_options: unit_options,

@@ -16,6 +16,7 @@ class Random : public std::minstd_rand {
   }
 
   float uniform(float low, float high) { return std::uniform_real_distribution<float>(low, high)(*this); }
+  bool happens(float chance) { return uniform(0, 1) < chance; }
   /// From `first` to `last`, both included.
   int between(int first, int last) { return std::uniform_int_distribution<int>(first, last)(*this); }
 };

@@ -32,6 +32,13 @@ inline Box intersection(const Box& a, const Box& b) {
           std::max(0.F, std::min(a.bottom(), b.bottom()) - y)};
 }
 
+/// The least box that holds both.
+inline Box hull(const Box& a, const Box& b) {
+  const float x = std::min(a.x, b.x);
+  const float y = std::min(a.y, b.y);
+  return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
+}
+
 inline Box clipped(const Box& box, int width, int height) {
   return intersection(box, {0, 0, static_cast<float>(width), static_cast<float>(height)});
 }

@@ -7,40 +7,45 @@
 #include <vector>
 
 #include "subcat/detection.h"
+#include "subcat/shape.h"
 
 namespace subcat {
 
-struct Point {
-  float x = 0;
-  float y = 0;
-  bool operator==(const Point&) const = default;
+struct Crossings {
+  int64_t forward = 0;  ///< Left to right across a line drawn downward; upward across one drawn to the right.
+  int64_t backward = 0;
 };
-
-/// A line of two points, or a polygon of three or more.
-struct Shape {
-  std::string name;
-  std::vector<Point> points;
-  bool operator==(const Shape&) const = default;
-};
-
-/// Parse "name:x1,y1,x2,y2;..." and "name:x,y,x,y,x,y;...". They throw Error, naming the bad entry.
-SUBCAT_API std::vector<Shape> parse_lines(const std::string& text);
-SUBCAT_API std::vector<Shape> parse_zones(const std::string& text);
 
 struct LineCount {
   Shape shape;
-  int64_t forward = 0;  ///< Left to right across a line drawn downward; upward across one drawn to the right.
+  int64_t forward = 0;
   int64_t backward = 0;
+  std::map<std::string, Crossings> labels;
 };
 
 struct ZoneCount {
   Shape shape;
   int occupancy = 0;
+  std::map<std::string, int> labels;  ///< The occupancy of each.
+  std::map<int64_t, double> dwell;    ///< Seconds inside so far, by track.
+  int64_t visits = 0;                 ///< That have ended.
+  double visit_seconds = 0;           ///< Their sum.
+};
+
+struct CountEvent {
+  enum class Kind { kForward, kBackward, kEnter, kLeave };
+
+  Kind kind = Kind::kForward;
+  std::string place;  ///< The line's or zone's name.
+  int64_t track = 0;
+  std::string label;
+  double dwell = 0;  ///< For kLeave, in seconds.
 };
 
 struct Counts {
   std::vector<LineCount> lines;
   std::vector<ZoneCount> zones;
+  std::vector<CountEvent> events;  ///< Of the last frame.
 };
 
 /// The point of a box that is counted.
@@ -49,10 +54,16 @@ enum class Anchor { kCenter, kBottom };
 /// Counts tracked objects across lines, and any objects in zones.
 class SUBCAT_API Counter {
  public:
-  /// A line that keeps its name and points keeps its totals. `down`, of length 1, points to boxes' bottoms.
+  /// A line or zone that keeps its name and points keeps its totals. `down`, of length 1, points to boxes'
+  /// bottoms.
   void configure(std::vector<Shape> lines, std::vector<Shape> zones, Anchor anchor, Point down = {0, 1});
+  /// Needed for shapes with shares. Throws Error if one lies wholly outside such a frame.
+  void set_frame_size(int width, int height);
+  /// Lists these labels in the counts even while they have none.
+  void list_labels(std::span<const std::string> labels);
 
-  /// Takes the objects of the frame at `time` seconds. Returns whether any count changed.
+  /// Takes the objects of the frame at `time` seconds. Returns whether there is an event, or any count
+  /// changed.
   bool update(std::span<const Detection> objects, double time);
   const Counts& counts() const { return counts_; }
 
@@ -60,15 +71,25 @@ class SUBCAT_API Counter {
   void forget_tracks() { trails_.clear(); }
 
  private:
+  struct Visit {
+    double entered = 0;
+    double seen = 0;
+  };
   struct Trail {
+    std::string label;
     double seen = 0;
     std::map<size_t, Point> last_clear;  // For each line, where the object last was clearly on one side.
+    std::map<size_t, Visit> visits;      // By zone.
   };
-  bool follow(const Detection& object, Trail& trail);
+  void follow(const Detection& object, Trail& trail);
+  bool is_in_zone(const Detection& object, size_t zone, double time);
+  void leave(int64_t track, Trail& trail, size_t zone);
   Point anchor_of(const Box& box) const;
 
+  std::vector<Shape> lines_, zones_;  // As configured.
   Counts counts_;
   Point anchor_;  // From a box's centre, in halves of its size.
+  int width_ = 0, height_ = 0;
   std::map<int64_t, Trail> trails_;
 };
 

@@ -24,9 +24,11 @@ struct Detection {
   float confidence = 0;  ///< The probability that the detection is right.
   float score = 0;       ///< The uncalibrated score of its best window.
   int subcategory = 0;
-  Box box;                 ///< Whole pixels, inside the frame, never empty.
-  int64_t track = 0;       ///< From 1; 0 if it is not tracked.
-  bool predicted = false;  ///< The tracker's estimate, with no new detection behind it.
+  Box box;                  ///< Whole pixels, inside the frame, never empty.
+  int64_t track = 0;        ///< From 1; 0 if it is not tracked.
+  bool predicted = false;   ///< The tracker's estimate, with no new detection behind it.
+  std::string scene_label;  ///< What a scene classifier made of the box, if one was asked.
+  float scene_confidence = 0;
   bool operator==(const Detection&) const = default;
 };
 

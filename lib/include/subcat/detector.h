@@ -18,6 +18,10 @@ struct ScanOptions {
   int threads = 0;                  ///< 0 for all cores. Results do not depend on it.
   /// For fixed cameras: scan again only where the picture has changed. Results then depend on earlier frames.
   bool reuse = false;
+  /// Only objects centred in `region`, and not in `mask`, are found, and only the rectangle round what they
+  /// leave is scanned. Each is text for parse_areas(); empty for the whole frame, and for none of it.
+  std::string region;
+  std::string mask;
   bool operator==(const ScanOptions&) const = default;
 };
 
@@ -28,7 +32,8 @@ SUBCAT_API float default_min_height(int frame_height);
 /// Finds objects in one stream of frames. It owns scratch memory: use one per thread, and share the model.
 class SUBCAT_API Detector {
  public:
-  /// Throws Error for an invalid model, a label that it lacks, or heights that contradict each other.
+  /// Throws Error for an invalid model, a label that it lacks, heights that contradict each other, or a bad
+  /// area.
   explicit Detector(std::shared_ptr<const Model> model, const ScanOptions& options = {});
   ~Detector();
   Detector(Detector&& other) noexcept;
@@ -46,6 +51,12 @@ class SUBCAT_API Detector {
   /// Labels with other features than the pyramid's compute their own from its frame.
   std::vector<Candidate> scan(const Pyramid& pyramid);
   std::vector<Candidate> scan(const FrameView& frame);
+
+  /// By what factor a frame of this height could be reduced, and still give what it gives whole.
+  int reduction_for(int height) const;
+  /// For a frame that a decoder has reduced from `width` x `height`, whose pixels the results are in.
+  std::vector<Candidate> scan_reduced(const FrameView& frame, int reduction, int width, int height);
+
   std::vector<Detection> detect(const FrameView& frame, const MergeOptions& options = {});
 
  private:

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "subcat/box.h"
 #include "subcat/export.h"
 
 namespace subcat {
@@ -100,6 +101,10 @@ struct RgbImage {
     return {planes[1].view(), kGrey, {planes[2].view(), planes[0].view()}, ColorMatrix::kGbr};
   }
 };
+
+/// A view of `area`, which is changed to what is shown: whole chroma samples, inside the frame, and never
+/// empty.
+SUBCAT_API FrameView cropped(const FrameView& frame, Box& area);
 
 // These throw Error if the source or the result would have no pixels.
 

@@ -119,6 +119,7 @@ struct Mixture {
   float min_height_factor = 1;
   std::string training = "{}";  ///< A JSON object that says how it was trained.
   SharedExtractor extractor;    ///< The features that its templates apply to.
+  float least_size = 0;  ///< Of the objects that it learned, in pixels of a level; 0 if that is not known.
   bool operator==(const Mixture&) const = default;
 };
 

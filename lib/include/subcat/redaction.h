@@ -15,6 +15,10 @@ SUBCAT_API ScanOptions for_redaction(ScanOptions options);
 /// How it merges: with no limit on the number of detections.
 SUBCAT_API MergeOptions for_redaction(MergeOptions options);
 
+/// The likely heads of those accepted `people` who have none of the accepted `faces`, labelled "head".
+SUBCAT_API std::vector<Detection> heads_without_faces(std::span<const Detection> people,
+                                                      std::span<const Detection> faces);
+
 /// Added on each side of a box, as a share of its size.
 inline constexpr double kRedactionMargin = 0.2;
 
@@ -34,6 +38,9 @@ class SUBCAT_API Cover {
  private:
   Detections all_;
 };
+
+/// Large areas go last, so that a small one's finer blocks never show through.
+SUBCAT_API std::vector<Box> in_hiding_order(std::vector<Box> areas);
 
 enum class RedactionMethod { kBlur, kPixelate, kFill };
 

@@ -61,6 +61,7 @@ struct SceneModel {
   std::vector<float> usual_gist;
   float usual_radius = 0;
   std::string training = "{}";  ///< A JSON object that says how it was trained.
+  std::string region;  ///< The part of a frame that it looks at, as for parse_areas(); empty for all.
   bool operator==(const SceneModel&) const = default;
 };
 

@@ -9,9 +9,11 @@
 
 namespace subcat {
 
+class CameraMotion;
+
 struct TrackerOptions {
   double max_coast = 0.5;  ///< Seconds for which a missed object is still reported, at its predicted place.
-  double max_lost = 2;     ///< Seconds for which it can get its id back.
+  double max_lost = 3;     ///< Seconds for which it can get its id back.
 };
 
 /// Gives detections stable ids. Times are in seconds, and must not go back between resets.
@@ -28,6 +30,9 @@ class SUBCAT_API Tracker {
 
   /// Takes the result of the frame at `time`. Weak detections continue tracks, but never start one.
   void update(const Detections& detections, double time);
+  /// The same, with the frame that they were found in. Objects are then told apart by their looks too, and
+  /// the camera's motion is allowed for. It includes follow().
+  void update(const Detections& detections, const FrameView& frame, double time);
 
   /// Optional, after any update for the same frame. Objects that were detected in the last analysed frame are
   /// then followed by their pixels through the frames after it, which beats prediction alone when they turn.
@@ -45,9 +50,14 @@ class SUBCAT_API Tracker {
 
  private:
   struct Track;
+  struct Sighting;
   void advance(double time);
-  void match(std::vector<Detection>& detections, double time, bool weak);
+  void allow_for_camera(const FrameView& frame);
+  void take(const Detections& detections, const FrameView* frame, double time);
+  template <typename Gain>
+  void match(std::vector<Sighting>& sightings, double time, const Gain& gain);
 
+  std::unique_ptr<CameraMotion> camera_;
   TrackerOptions options_;
   std::shared_ptr<int64_t> last_id_;
   std::vector<Track> tracks_;

@@ -25,7 +25,7 @@ struct FalseAlarm {
 std::vector<FalseAlarm> find_false_alarms(const Mixture& mixture, const Picture& picture,
                                           const Pyramid& pyramid, float min_height) {
   const LabelBoxes truth(picture, mixture.label);
-  const float rejected = mixture.extractor == SharedExtractor() ? kRejectedScore : kRejectedLogit;
+  const float rejected = scores_are_logits(mixture) ? kRejectedLogit : kRejectedScore;
   std::vector<FalseAlarm> alarms;
   for (const Placement& placement : scan_picture(mixture, pyramid, min_height)) {
     if (placement.score <= rejected || !truth.is_negative(predict_box(mixture, pyramid, placement))) continue;

@@ -138,8 +138,7 @@ Findings::Margins choose_margins(const Mixture& mixture, std::vector<Findings>& 
 }
 
 void fit_sigmoids(Mixture& mixture, const std::vector<Findings>& findings, bool per_subcategory) {
-  // A network's score is a logit already.
-  const Sigmoid usual{mixture.extractor == SharedExtractor() ? -3.F : -1.F, 0};
+  const Sigmoid usual{scores_are_logits(mixture) ? -1.F : -3.F, 0};
   constexpr double kShrinkage = 10;
   const size_t sharers = sigmoid_sharers(mixture);
   std::vector<std::vector<ScoredTarget>> points((mixture.subcategories.size() + sharers - 1) / sharers);
@@ -185,7 +184,7 @@ HeldOutResult fit_confidence(Mixture& mixture, const std::vector<Findings>& find
   if (pooled) best += (kUsualBest - best) * kDoubt / (kDoubt + merged.objects);
   // A network leans to precision: 1.6 is 1 + beta squared. It has recall to spare, and meets much that it
   // never saw.
-  const double threshold = best / (mixture.extractor == SharedExtractor() ? 2 : 1.6);
+  const double threshold = best / (scores_are_logits(mixture) ? 1.6 : 2);
   mixture.threshold = static_cast<float>(std::round(100 * std::max(threshold, 0.1)) / 100);
   return {average_precision(curve), point_at(curve, mixture.threshold)};
 }

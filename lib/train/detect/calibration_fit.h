@@ -9,6 +9,11 @@
 
 namespace subcat::train {
 
+/// Roots that find many sizes learn a logit. The others learn an SVM's margin.
+inline bool scores_are_logits(const Mixture& mixture) {
+  return mixture.extractor->traits().largest_object > 0;
+}
+
 /// What a mixture found in a picture that it did not learn from.
 struct Findings {
   /// By how much a candidate passed a stage of the cascade, in units of the gate's score.

@@ -79,10 +79,7 @@ void Checkpoints::remove(const fs::path& folder) {
 std::string fingerprint(const Dataset& dataset) {
   std::string text;
   for (const Picture& picture : dataset.pictures) {
-    text += fmt::format(
-        "{} {} {} {}\n", picture.path.filename().string(), fs::file_size(picture.path),
-        picture.origin.file.empty() ? 0 : fs::last_write_time(picture.path).time_since_epoch().count(),
-        static_cast<int>(picture.use));
+    text += fmt::format("{} {}\n", picture.likeness.exact, static_cast<int>(picture.use));
     for (const Object& object : picture.objects) {
       const Box& box = object.box;
       text += fmt::format("{} {} {} {} {} {}\n", object.label, box.x, box.y, box.width, box.height,

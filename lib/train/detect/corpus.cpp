@@ -66,11 +66,15 @@ Corpus::Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t
 std::shared_ptr<const OwnedFrame> Corpus::frame(int index) const {
   if (const std::lock_guard lock(mutex_); cache_[index]) return cache_[index];
   const Entry& entry = entries_[index];
-  auto decoded = std::make_shared<OwnedFrame>(load_frame(entry.picture.path, color_, entry.picture.upright));
+  StoredPicture stored =
+      load_picture(entry.picture.path, color_, [&](cv::Size) { return 1 << entry.halvings; });
+  if (entry.picture.upright) stored.turn_upright();
+  auto decoded = std::make_shared<OwnedFrame>();
+  decoded->assign(as_frame(stored.pixels), color_);
+  const double scale = std::ldexp(stored.reduction, -entry.halvings);
   size_t bytes = 0;
   for (Image& plane : decoded->planes) {
-    if (entry.halvings > 0 && plane.width() > 0)
-      plane = reduce(plane.view(), std::ldexp(1.0, -entry.halvings));
+    if (scale < 1 && plane.width() > 0) plane = reduce(plane.view(), scale);
     bytes += static_cast<size_t>(plane.width()) * plane.height();
   }
   if (const std::lock_guard lock(mutex_); bytes <= cache_room_ && !cache_[index]) {

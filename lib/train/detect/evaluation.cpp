@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "io/bounded_json.h"
 #include "subcat/error.h"
 #include "train/data/image_file.h"
 #include "train/data/text.h"
@@ -34,13 +35,70 @@ void add_picture(LabelEvaluation& result, int index, const Picture& picture,
   }
 }
 
+using Json = nlohmann::ordered_json;
+
+Json summarize_reliability(const std::vector<Outcome>& outcomes) {
+  Json tenths;
+  for (const ReliabilityBin& bin : reliability(outcomes))
+    tenths.push_back(
+        {{"detections", bin.count}, {"confidence", bin.mean_confidence}, {"right", bin.share_right}});
+  return tenths;
+}
+
 }  // namespace
+
+std::string summarize_evaluation(const std::vector<LabelEvaluation>& results, size_t trained_on,
+                                 bool eleven_point) {
+  Json labels;
+  std::vector<Outcome> all_outcomes;
+  double all_point_mean = 0;
+  double eleven_point_mean = 0;
+  for (const LabelEvaluation& result : results) {
+    const auto outcomes = result.outcomes();
+    const auto curve = result.curve();
+    const double all = average_precision(curve);
+    const double eleven = eleven_point_precision(curve);
+    const CurvePoint point = point_at(curve, result.threshold);
+    all_point_mean += all / static_cast<double>(results.size());
+    eleven_point_mean += eleven / static_cast<double>(results.size());
+    labels[result.label] = {{"ap", eleven_point ? eleven : all},
+                            {"ap_all_point", all},
+                            {"ap_11_point", eleven},
+                            {"objects", result.objects},
+                            {"precision", 100 * point.precision},
+                            {"recall", 100 * point.recall},
+                            {"reliability", summarize_reliability(outcomes)}};
+    all_outcomes.insert(all_outcomes.end(), outcomes.begin(), outcomes.end());
+  }
+  return dump_json(Json{{"mean_ap", eleven_point ? eleven_point_mean : all_point_mean},
+                        {"mean_ap_all_point", all_point_mean},
+                        {"mean_ap_11_point", eleven_point_mean},
+                        {"reliability", summarize_reliability(all_outcomes)},
+                        {"trained_on", trained_on},
+                        {"labels", labels}});
+}
 
 std::vector<Outcome> LabelEvaluation::outcomes() const {
   std::vector<Outcome> all;
   all.reserve(detections.size());
   for (const JudgedDetection& judged : detections) all.push_back({judged.detection.confidence, judged.right});
   return all;
+}
+
+std::vector<Detection> detect_in(const Picture& picture, Detector& detector, const MergeOptions& options) {
+  StoredPicture stored = load_picture(picture.path, detector.needs_color(),
+                                      [&](cv::Size) { return detector.reduction_for(picture.height); });
+  if (picture.upright) stored.turn_upright();
+  const auto candidates =
+      detector.scan_reduced(as_frame(stored.pixels), stored.reduction, stored.size.width, stored.size.height);
+  return calibrate(*detector.model(), candidates, options).accepted;
+}
+
+size_t count_trained_pictures(const Model& model, const Dataset& dataset) {
+  std::vector<std::string> trainings;
+  trainings.reserve(model.mixtures.size());
+  for (const Mixture& mixture : model.mixtures) trainings.push_back(mixture.training);
+  return count_trained_pictures(trainings, likenesses_of(dataset.pictures));
 }
 
 void match_labels(const Model& model, Dataset& dataset) {
@@ -80,10 +138,7 @@ std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model,
   progress.begin("detecting");
   std::vector<std::vector<Detection>> detections(dataset.pictures.size());
   tbb::parallel_for(size_t{0}, dataset.pictures.size(), [&](size_t i) {
-    Detector& detector = detectors.local();
-    const OwnedFrame frame =
-        load_frame(dataset.pictures[i].path, detector.needs_color(), dataset.pictures[i].upright);
-    detections[i] = detector.detect(frame.view(), {.threshold = 0, .max_detections = 0});
+    detections[i] = detect_in(dataset.pictures[i], detectors.local(), {.threshold = 0, .max_detections = 0});
     progress.advance(1);
   });
   for (LabelEvaluation& result : results) {

@@ -29,6 +29,13 @@ struct LabelEvaluation {
   std::vector<CurvePoint> curve() const { return precision_recall(outcomes(), objects); }
 };
 
+/// Decodes the picture no larger than the detector needs it.
+std::vector<Detection> detect_in(const Picture& picture, Detector& detector,
+                                 const MergeOptions& options = {});
+
+/// How many of the pictures the model, or one that it started from, was trained on.
+size_t count_trained_pictures(const Model& model, const Dataset& dataset);
+
 /// Gives the data set's labels the model's spelling. If each has just one label and the data set's format
 /// left it unnamed, they are taken to be the same.
 void match_labels(const Model& model, Dataset& dataset);
@@ -37,5 +44,9 @@ void match_labels(const Model& model, Dataset& dataset);
 /// Error if that leaves none.
 std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model, const Dataset& dataset,
                                       ScanOptions options, const ProgressCallback& callback = {});
+
+/// As JSON. With `eleven_point`, `ap` and `mean_ap` are VOC 2007's.
+std::string summarize_evaluation(const std::vector<LabelEvaluation>& results, size_t trained_on,
+                                 bool eleven_point = false);
 
 }  // namespace subcat::train

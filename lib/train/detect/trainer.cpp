@@ -254,6 +254,7 @@ Model train_detector(const Dataset& dataset, const TrainingOptions& options,
   tbb::task_arena(std::min(budget.threads, tbb::this_task_arena::max_concurrency())).execute([&] {
     for (Run& run : runs) run.train(checkpoints, model);
   });
+  record_pictures(model, dataset);
   validate(model);
   return model;
 }

@@ -25,6 +25,11 @@ void record_training(Mixture& mixture, const TrainingOptions& options, int pictu
   mixture.training = record.dump();
 }
 
+void record_pictures(Model& model, const Dataset& dataset) {
+  model.mixtures.at(0).training =
+      with_trained_pictures(model.mixtures[0].training, likenesses_of(dataset.pictures));
+}
+
 void record_false_alarms(Mixture& mixture, const FalseAlarms& alarms) {
   json record = parse_json(mixture.training);
   record["false_alarms"] = {{"per_100", to_hundredths(alarms.per_hundred)},
@@ -62,6 +67,16 @@ std::optional<HeldOutResult> recorded_held_out(const Mixture& mixture) {
   return HeldOutResult{record["held_out_ap"],
                        {mixture.threshold, record.value("held_out_precision", 0.0) / 100,
                         record.value("held_out_recall", 0.0) / 100}};
+}
+
+std::string summarize_training(const Model& model) {
+  json labels;
+  for (const Mixture& mixture : model.mixtures) {
+    json& entry = labels[mixture.label] = parse_json(without_trained_pictures(mixture.training));
+    entry["subcategories"] = mixture.subcategories.size();
+    entry["threshold"] = std::round(100.0 * mixture.threshold) / 100;
+  }
+  return dump_json(json{{"labels", labels}});
 }
 
 bool finds_nothing(const Mixture& mixture) {

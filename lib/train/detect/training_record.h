@@ -8,6 +8,8 @@
 namespace subcat::train {
 
 void record_training(Mixture& mixture, const TrainingOptions& options, int pictures, int boxes);
+/// Notes the pictures, by short hashes. They are kept once for the model, in its first mixture.
+void record_pictures(Model& model, const Dataset& dataset);
 void record_held_out(Mixture& mixture, const HeldOutResult& result);
 /// Counts one more adaptation, after which the held-out figures no longer describe the mixture.
 void record_adaptation(Mixture& mixture, int pictures);
@@ -23,6 +25,9 @@ struct FalseAlarms {
 
 void record_false_alarms(Mixture& mixture, const FalseAlarms& alarms);
 std::optional<FalseAlarms> recorded_false_alarms(const Mixture& mixture);
+
+/// Each label's record and threshold, as JSON.
+std::string summarize_training(const Model& model);
 
 /// Whether its held-out AP is no more than a lucky box or two would give.
 bool finds_nothing(const Mixture& mixture);

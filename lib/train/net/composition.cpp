@@ -33,6 +33,19 @@ cv::Rect place_for(cv::Size patch, const LabelledCrop& crop, Random& random) {
 
 }  // namespace
 
+Piece::Piece(int picture_index, cv::Size size, const CropView& view)
+    : picture(picture_index), area(0, 0, view.side, view.side) {
+  const float across = 1 / (view.scale_x * static_cast<float>(size.width));
+  const float down = 1 / (view.scale_y * static_cast<float>(size.height));
+  to_shares = {across, 0, -view.shift_x * across, 0, down, -view.shift_y * down, 0, 0, 1};
+}
+
+void Piece::move(cv::Point by) {
+  area += by;
+  to_shares =
+      to_shares * cv::Matx33f(1, 0, static_cast<float>(-by.x), 0, 1, static_cast<float>(-by.y), 0, 0, 1);
+}
+
 void tilt(LabelledCrop& crop, float degrees) {
   const cv::Size2f size = crop.pixels.size();
   cv::Mat turned;
@@ -42,6 +55,10 @@ void tilt(LabelledCrop& crop, float degrees) {
   crop.pixels = turned;
   const float cosine = std::cos(degrees * std::numbers::pi_v<float> / 180);
   const float sine = std::sin(degrees * std::numbers::pi_v<float> / 180);
+  const cv::Point2f middle(size.width / 2, size.height / 2);
+  const cv::Matx33f back(cosine, -sine, middle.x - cosine * middle.x + sine * middle.y, sine, cosine,
+                         middle.y - sine * middle.x - cosine * middle.y, 0, 0, 1);
+  for (Piece& piece : crop.pieces) piece.to_shares = piece.to_shares * back;
   const Box whole = in_cells({{}, size});
   for (Target& target : crop.truth.targets) {
     const Box box = target.box;
@@ -76,7 +93,26 @@ void paste(const LabelledCrop& patch, LabelledCrop& crop, Random& random) {
     box.x += covered.x;
     box.y += covered.y;
   }
+  for (const Piece& piece : patch.pieces) crop.pieces.emplace_back(piece).move(place.tl());
   crop.truth.has_background &= patch.truth.has_background;
+}
+
+void trim(LabelledCrop& crop, cv::Rect area) {
+  area &= cv::Rect({}, crop.pixels.size());
+  if (area.empty()) return;
+  crop.pixels = crop.pixels(area);
+  crop.truth.pixels = area.size();
+  const Box kept = in_cells(area);
+  std::erase_if(crop.truth.targets,
+                [&](const Target& target) { return share_inside(target.box, kept) == 0; });
+  for (Target& target : crop.truth.targets) {
+    if (target.kind == Target::Kind::kWanted && share_inside(target.box, kept) < kLeastVisible)
+      target.kind = Target::Kind::kUnsure;
+    target.box = intersection(target.box, kept);
+    target.box.x -= kept.x;
+    target.box.y -= kept.y;
+  }
+  for (Piece& piece : crop.pieces) piece.move(-area.tl());
 }
 
 }  // namespace subcat::train

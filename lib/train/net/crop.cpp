@@ -46,7 +46,7 @@ Box CropView::operator()(const Box& box) const {
 CropView random_view(cv::Size picture, const Box& subject, float scale, int side, Random& random) {
   const float stretch = std::exp2(0.15F * random.uniform(-1, 1));
   CropView view{side, scale * stretch, scale / stretch};
-  const Box whole = view({0, 0, static_cast<float>(picture.width), static_cast<float>(picture.height)});
+  const Box whole = view(whole_of(picture));
   Box seen = view(subject);
   const bool mirrored = random.between(0, 1) == 1;
   if (mirrored) seen.x = whole.width - seen.right();

@@ -20,6 +20,10 @@ struct CropView {
   Box operator()(const Box& box) const;
 };
 
+inline Box whole_of(cv::Size size) {
+  return {0, 0, static_cast<float>(size.width), static_cast<float>(size.height)};
+}
+
 /// A view at about `scale`, stretched a little and perhaps mirrored. It shows `subject` if that fits, and
 /// else a part of it, and as little beyond the picture's edge as it can.
 CropView random_view(cv::Size picture, const Box& subject, float scale, int side, Random& random);

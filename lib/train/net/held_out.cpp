@@ -4,8 +4,8 @@
 #include <set>
 
 #include "subcat/detector.h"
-#include "train/data/image_file.h"
 #include "train/detect/calibration_fit.h"
+#include "train/detect/evaluation.h"
 #include "train/detect/mining.h"
 #include "train/detect/picture_pass.h"
 #include "train/detect/training_record.h"
@@ -154,7 +154,7 @@ void measure_false_alarms(const Dataset& unseen, Model& model) {
       return std::ranges::count(model.mixtures, object.label, &Mixture::label) > 0;
     };
     if (picture.use != Use::kBoxes && std::ranges::none_of(picture.objects, is_known))
-      alarms.push_back(detector.detect(load_frame(picture.path, true, picture.upright).view()).size());
+      alarms.push_back(detect_in(picture, detector).size());
   }
   if (alarms.size() >= kEnoughPictures) record_alarms(alarms, false, model);
 }

@@ -4,17 +4,10 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "features/net/layer_shape.h"
+
 namespace subcat::train {
 namespace {
-
-// How often each thing is done to a crop.
-constexpr float kBackground = 0.17F;
-constexpr float kOnObject = 0.7F;
-constexpr float kShrunk = 0.2F;
-constexpr float kTilted = 0.4F;
-constexpr float kPasted = 0.8F;
-constexpr float kBlended = 0.3F;
-constexpr float kDegraded = 0.2F;
 
 // A background has no positives to draw attention to it.
 constexpr float kBackgroundWeight = 5;
@@ -24,22 +17,14 @@ size_t pick(const std::vector<double>& odds, Random& random) {
   return std::upper_bound(odds.begin(), odds.end() - 1, point) - odds.begin();
 }
 
-Box whole_of(cv::Size size) {
-  return {0, 0, static_cast<float>(size.width), static_cast<float>(size.height)};
-}
-
-bool happens(float chance, Random& random) { return random.uniform(0, 1) < chance; }
-
 }  // namespace
 
 Lesson::Lesson(const Material& material, const std::vector<float>& weights) : material_(material) {
   // Rare labels are drawn more often than their share, but not as often as common ones, which have more to
   // learn.
-  std::vector<int> counts(material.labels.size());
-  for_each_wanted(material.dataset, material.labels, [&](int, const Object&, int label) { ++counts[label]; });
   for_each_wanted(material.dataset, material.labels, [&](int picture, const Object& object, int label) {
     objects_.push_back({picture, object.box});
-    object_odds_.push_back(weights[picture] / std::pow(counts[label], 0.8));
+    object_odds_.push_back(weights[picture] / std::pow(material.plan.boxes[label], 0.8));
   });
   for (size_t i = 0; i < weights.size(); ++i)
     picture_odds_.push_back(material.dataset.pictures[i].use == Use::kBoxes ? 0 : weights[i]);
@@ -56,18 +41,19 @@ float Lesson::scale_for(const Subject& subject, Random& random) const {
     // Any level that is scanned, the finer ones more often.
     const float coarsest =
         std::min(band.most / 2 / size_of(whole_of({picture.width, picture.height})), finest);
-    return std::pow(random.uniform(std::sqrt(coarsest), std::sqrt(1.3F * finest)), 2.F);
+    return std::pow(random.uniform(std::sqrt(coarsest), std::sqrt(TuningPlan::kOversampling * finest)), 2.F);
   }
   const float size = size_of(*subject.box);
   const float scale =
       std::min(finest, band.most / std::exp2(kJitter) / size) * std::exp2(random.uniform(-kJitter, kJitter));
   // Large objects stand in for the small ones, which are few.
   const float least = std::min(1.5F * band.least / size, scale);
-  return happens(kShrunk, random) ? least * std::pow(scale / least, random.uniform(0, 1)) : scale;
+  return random.happens(material_.chances.shrunk) ? least * std::pow(scale / least, random.uniform(0, 1))
+                                                  : scale;
 }
 
 LabelledCrop Lesson::from_picture(int side, Random& random) const {
-  const bool on_object = happens(kOnObject, random) || picture_odds_.back() == 0;
+  const bool on_object = random.happens(material_.chances.on_object) || picture_odds_.back() == 0;
   const Subject subject = on_object ? objects_[pick(object_odds_, random)]
                                     : Subject{static_cast<int>(pick(picture_odds_, random))};
   const Picture& picture = material_.dataset.pictures[subject.picture];
@@ -76,6 +62,7 @@ LabelledCrop Lesson::from_picture(int side, Random& random) const {
   CropView view = random_view(size, subject.box.value_or(whole_of(size)), scale, side, random);
   LabelledCrop crop{cut(material_.store.at_least(subject.picture, scale), size, view),
                     {side / net::kCellSize, {}, picture.use != Use::kBoxes}};
+  crop.pieces = {Piece(subject.picture, size, view)};
   vary_light(crop.pixels, random);
   for (const Object& object : picture.objects) {
     const auto label = std::ranges::find(material_.labels, object.label);
@@ -91,13 +78,14 @@ LabelledCrop Lesson::from_picture(int side, Random& random) const {
 
 LabelledCrop Lesson::from_pictures(Random& random) const {
   LabelledCrop crop = from_picture(material_.side, random);
-  if (happens(kTilted, random)) tilt(crop, random.uniform(-12, 12));
-  if (happens(kPasted, random)) {
+  if (random.happens(material_.chances.tilted))
+    tilt(crop, random.uniform(-material_.chances.most_degrees, material_.chances.most_degrees));
+  if (random.happens(material_.chances.pasted)) {
     const LabelledCrop patch = from_picture(random.between(100, 160), random);
     if (patch.truth.has_background || !crop.truth.has_background) paste(patch, crop, random);
   }
   // Objects seen through a background's texture stop that texture from meaning "nothing here".
-  if (happens(kBlended, random)) {
+  if (random.happens(material_.chances.blended)) {
     const float share = random.uniform(0, 0.4F);
     cv::Mat veil;
     cv::resize(from_backgrounds(random), veil, crop.pixels.size());
@@ -116,21 +104,16 @@ cv::Mat Lesson::from_backgrounds(Random& random) const {
   return pixels;
 }
 
-Example Lesson::draw(Random& random, bool latent) const {
-  const bool background = happens(kBackground, random);
+LabelledCrop Lesson::draw(Random& random) const {
+  const bool background = random.happens(material_.chances.background);
   LabelledCrop crop =
       background
           ? LabelledCrop{from_backgrounds(random),
                          {.cells = material_.side / net::kCellSize, .background_weight = kBackgroundWeight}}
           : from_pictures(random);
-  if (happens(kDegraded, random)) degrade(crop.pixels, random);
+  if (random.happens(material_.chances.degraded)) degrade(crop.pixels, random);
   crop.truth.pixels = crop.pixels.size();
-  const Objective objective{static_cast<int>(material_.labels.size()), material_.plan.subcategories, latent};
-  return {crop.pixels, [this, objective, truth = std::move(crop.truth),
-                        goal = background ? material_.retention.goal_for(crop.pixels)
-                                          : net::Map()](std::span<const std::span<float>> heads) {
-            return material_.retention.loss(goal, heads[0]) + objective(truth, heads[1]);
-          }};
+  return crop;
 }
 
 }  // namespace subcat::train

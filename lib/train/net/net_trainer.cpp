@@ -12,6 +12,7 @@
 #include "train/net/first_clusters.h"
 #include "train/net/held_out.h"
 #include "train/net/quantization.h"
+#include "train/net/retention.h"
 
 namespace subcat::train {
 namespace {
@@ -25,7 +26,6 @@ constexpr float kHeldOut = 0.65F;
 constexpr float kAveraged = 0.12F;
 
 constexpr int kLevelStep = 4;
-constexpr float kScoreFloor = -3.5F;
 constexpr size_t kMostDescribed = 1000;   // Pictures.
 constexpr double kStepsPerPicture = 0.2;  // The time that scanning one takes.
 constexpr std::chrono::seconds kCheckpointInterval{10};
@@ -38,31 +38,18 @@ const net::Network& network_of(const Model& base, const std::string& name) {
 
 PictureStore store_for(const Dataset& dataset, const TuningPlan& plan, size_t memory_bytes) {
   constexpr size_t kOtherBytes = size_t{330} << 20;  // The program, the batch and the backgrounds.
-  constexpr float kJitter = 1.3F;
   std::vector<float> scales;
   scales.reserve(dataset.pictures.size());
-  for (const Picture& picture : dataset.pictures) scales.push_back(kJitter * plan.finest_scale(picture));
+  for (const Picture& picture : dataset.pictures)
+    scales.push_back(TuningPlan::kOversampling * plan.finest_scale(picture));
   return {dataset.pictures, scales, (memory_bytes - std::min(memory_bytes, kOtherBytes)) * 3 / 4};
 }
 
-// Templates start from what the base knows of any object, or from a label of the same name.
 FloatNetwork starting_network(const Model& base, const net::Network& features,
                               const std::vector<std::string>& labels, int subcategories) {
   FloatNetwork network = dequantize_layers(features);
-  const int last = static_cast<int>(network.size());
   Retention(features).add_head_to(network);
-  FloatLayer& head =
-      add_head(network, last, Objective{static_cast<int>(labels.size()), subcategories}.outputs(), 3);
-  for (int i = 0; i < std::ssize(labels) * subcategories; ++i) {
-    const auto same = std::ranges::find_if(base.mixtures, [&](const Mixture& mixture) {
-      return mixture.label == labels[i / subcategories] && net::as_network(mixture.extractor) == &features;
-    });
-    const auto& known = (same == base.mixtures.end() ? base.mixtures[0] : *same).subcategories;
-    dequantize_template(known[i % subcategories * known.size() / subcategories], features, head, i);
-    if (same != base.mixtures.end()) continue;
-    std::for_each_n(head.row(i * kTemplateOutputs), head.fan_in(), [&](float& weight) { weight *= 0.8F; });
-    head.bias[i * kTemplateOutputs] = -4;
-  }
+  add_templates(network, base, labels, subcategories);
   return network;
 }
 
@@ -119,10 +106,18 @@ class Tuning {
     std::vector<float> weights;
     weights.reserve(held_.size());
     for (const bool held : held_) weights.push_back(held ? held_out_weight : 1);
-    return {
-        {dataset_, labels_, store_, plan_, clusters_,
-         std::span(backgrounds_).first(backgrounds_.size() - held_backgrounds()), retention_, kBatch.side},
-        weights};
+    return {{dataset_, labels_, store_, plan_, clusters_,
+             std::span(backgrounds_).first(backgrounds_.size() - held_backgrounds()), kBatch.side},
+            weights};
+  }
+
+  Example example(LabelledCrop crop, bool latent) const {
+    const Objective objective{static_cast<int>(labels_.size()), plan_.subcategories, latent};
+    return {crop.pixels, [this, objective, truth = std::move(crop.truth),
+                          goal = crop.pieces.empty() ? retention_.goal_for(crop.pixels)
+                                                     : net::Map()](std::span<const std::span<float>> heads) {
+              return retention_.loss(goal, heads[0]) + objective(truth, heads[1]);
+            }};
   }
 
   void resume(const std::string& stage) {
@@ -138,7 +133,7 @@ class Tuning {
       const float done = static_cast<float>(descent_.steps()) / static_cast<float>(plan_.steps);
       const float share = std::min(done / kWarmUp, 1 - 0.8F * done);
       descent_.step(
-          [&](Random& random) { return lesson.draw(random, done > kByClusters); },
+          [&](Random& random) { return example(lesson.draw(random), done > kByClusters); },
           {kRates.hidden * share, kRates.head * std::min(0.3F + done / kWarmUp, 1 - done), kRates.decay});
       progress_.advance(1);
       if (std::chrono::steady_clock::now() - saved < kCheckpointInterval) continue;
@@ -151,19 +146,15 @@ class Tuning {
   Model quantize(const Lesson& lesson) const {
     const auto network = std::make_shared<const net::Network>(
         quantize_layers(descent_.average(), kBatch,
-                        [&](Random& random) { return lesson.draw(random, false); }),
+                        [&](Random& random) { return Example{lesson.draw(random).pixels}; }),
         plan_.finest_level, kLevelStep);
-    std::vector<int> boxes(labels_.size());
-    for_each_wanted(dataset_, labels_, [&](int, const Object&, int label) { ++boxes[label]; });
     Model model;
     for (int label = 0; label < std::ssize(labels_); ++label) {
-      Mixture& mixture = model.mixtures.emplace_back(Mixture{
-          .label = labels_[label], .score_floor = kScoreFloor, .min_height_factor = plan_.min_height_factor});
-      mixture.extractor = network;
-      for (int k = 0; k < plan_.subcategories; ++k)
-        mixture.subcategories.push_back(quantize_template(
-            descent_.average().back(), label * plan_.subcategories + k, *network, plan_.smallest_cells()));
-      record_training(mixture, options_, static_cast<int>(dataset_.pictures.size()), boxes[label]);
+      Mixture& mixture = model.mixtures.emplace_back(quantize_mixture(
+          descent_.average().back(), label, plan_.subcategories, network, plan_.smallest_cells()));
+      mixture.label = labels_[label];
+      mixture.min_height_factor = plan_.min_height_factor;
+      record_training(mixture, options_, static_cast<int>(dataset_.pictures.size()), plan_.boxes[label]);
     }
     return model;
   }
@@ -182,16 +173,7 @@ class Tuning {
   }
 
   Model finish(const Lesson& lesson, Model calibrated) {
-    const Model tuned = quantize(lesson);
-    for (size_t i = 0; i < labels_.size(); ++i) {
-      Mixture& mixture = calibrated.mixtures[i];
-      mixture.extractor = tuned.mixtures[i].extractor;
-      for (int k = 0; k < plan_.subcategories; ++k) {
-        const Sigmoid sigmoid = mixture.subcategories[k].sigmoid;
-        mixture.subcategories[k] = tuned.mixtures[i].subcategories[k];
-        mixture.subcategories[k].sigmoid = sigmoid;
-      }
-    }
+    take_weights(quantize(lesson), calibrated);
     if (!recorded_false_alarms(calibrated.mixtures[0]))
       measure_false_alarms(std::span(backgrounds_).last(held_backgrounds()), calibrated);
     Dataset some;
@@ -199,6 +181,9 @@ class Tuning {
                         Random{options_.seed});
     Progress scanning(0, [&](double, const std::string&) { progress_.advance(kStepsPerPicture); });
     describe_subcategories(some, calibrated, scanning);
+    for (const Mixture& earlier : base_->mixtures)
+      calibrated.mixtures[0].training =
+          with_trained_pictures(calibrated.mixtures[0].training, trained_pictures(earlier.training));
     return calibrated;
   }
 
@@ -225,6 +210,7 @@ Model train_on_network(const Dataset& dataset, const std::vector<std::string>& l
                        FloatNetwork* unrounded) {
   Tuning tuning(dataset, labels, options, callback);
   Model model = tuning.run();
+  record_pictures(model, dataset);
   if (unrounded) *unrounded = tuning.weights();
   return model;
 }

@@ -8,7 +8,6 @@ namespace subcat::train {
 namespace {
 
 constexpr float kUnsureFactor = 1.5F;  // How far beyond the band an object is neither wanted nor background.
-constexpr float kLeastVisible = 0.5F;
 constexpr float kContrastWeight = 0.4F;
 constexpr float kLargestGrowth = 3;  // In natural logarithms.
 

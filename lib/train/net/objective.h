@@ -13,6 +13,8 @@ namespace subcat::train {
 /// over kUsualCells.
 inline constexpr int kTemplateOutputs = 5;
 inline constexpr float kUsualCells = 4;
+/// The share of an object that a crop must show for it to be a positive.
+inline constexpr float kLeastVisible = 0.5F;
 
 /// The root of the area, which is what decides the level on which an object is found.
 inline float size_of(const Box& box) { return std::sqrt(box.area()); }

@@ -2,10 +2,10 @@
 
 #include <tbb/parallel_for.h>
 
-#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "train/data/image_file.h"
+#include "train/data/jpeg_file.h"
 
 namespace subcat::train {
 namespace {
@@ -23,7 +23,8 @@ cv::Mat halved(const cv::Mat& pixels) {
 }
 
 cv::Mat PictureStore::read(const Entry& entry) {
-  cv::Mat pixels = load_color_image(entry.picture->path, entry.picture->upright);
+  cv::Mat pixels = load_color_image(entry.picture->path, entry.picture->upright,
+                                    [&](cv::Size) { return entry.picture->width / entry.size.width; });
   while (pixels.cols >= 2 * entry.size.width && pixels.cols > 1) pixels = halved(pixels);
   cv::resize(pixels, pixels, entry.size, 0, 0, cv::INTER_LINEAR);
   cv::cvtColor(pixels, pixels, cv::COLOR_BGR2RGB);
@@ -54,8 +55,7 @@ PictureStore::PictureStore(const std::vector<Picture>& pictures, const std::vect
       while (std::max(entry.octaves.back().cols, entry.octaves.back().rows) > kSmallestOctave)
         entry.octaves.push_back(halved(entry.octaves.back()));
     } else if (ends[i] <= compressed_room) {
-      cv::imencode(".jpg", read(entry), entry.jpeg, {cv::IMWRITE_JPEG_QUALITY, 92});
-      entry.jpeg.shrink_to_fit();
+      entry.jpeg = encode_jpeg(read(entry), 92);
     }
   });
 }
@@ -63,7 +63,7 @@ PictureStore::PictureStore(const std::vector<Picture>& pictures, const std::vect
 cv::Mat PictureStore::at_least(int index, float scale) const {
   const Entry& entry = entries_[index];
   cv::Mat pixels = !entry.octaves.empty() ? entry.octaves[0]
-                   : !entry.jpeg.empty()  ? cv::imdecode(entry.jpeg, cv::IMREAD_COLOR)
+                   : !entry.jpeg.empty()  ? decode_jpeg(entry.jpeg, true).pixels
                                           : read(entry);
   const float wanted = scale * static_cast<float>(entry.picture->width);
   for (size_t octave = 1; static_cast<float>(pixels.cols) >= 2 * wanted && pixels.cols > 1; ++octave)

@@ -23,7 +23,7 @@ class PictureStore {
     const Picture* picture = nullptr;
     cv::Size size;
     std::vector<cv::Mat> octaves;
-    std::vector<uint8_t> jpeg;
+    std::string jpeg;
   };
   static cv::Mat read(const Entry& entry);
 

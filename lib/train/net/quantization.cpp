@@ -46,6 +46,41 @@ std::pair<float, float> output_change(int output, float object_cells) {
           output >= 3 ? std::log(kUsualCells / object_cells) : 0};
 }
 
+Subcategory quantize_template(const FloatLayer& head, int index, const net::Network& features,
+                              float object_cells) {
+  const std::vector<float>& units = features.layers().back().units;
+  Subcategory result{.object_columns = object_cells, .object_rows = object_cells};
+  for (int output = 0; output < kTemplateOutputs; ++output) {
+    const int channel = index * kTemplateOutputs + output;
+    const auto [factor, offset] = output_change(output, object_cells);
+    std::vector<float> row(head.row(channel), head.row(channel) + head.fan_in());
+    for (size_t i = 0; i < row.size(); ++i)
+      row[i] *= factor * units[i % units.size()] * features.traits().scale;
+    (output == 0 ? result.root : result.regressors.at(output - 1).root) =
+        Filter::quantize(head.shape.size, head.shape.size, row);
+    (output == 0 ? result.bias : result.regressors.at(output - 1).bias) =
+        factor * head.bias[channel] + offset;
+  }
+  return result;
+}
+
+void dequantize_template(const Subcategory& subcategory, const net::Network& features, FloatLayer& head,
+                         int index) {
+  const std::vector<float>& units = features.layers().back().units;
+  for (int output = 0; output < kTemplateOutputs; ++output) {
+    const int channel = index * kTemplateOutputs + output;
+    const auto [factor, offset] = output_change(output, subcategory.object_rows);
+    const std::vector<float> row =
+        (output == 0 ? subcategory.root : subcategory.regressors.at(output - 1).root).dequantize();
+    for (size_t i = 0; i < std::min<size_t>(row.size(), head.fan_in() / head.inputs * units.size()); ++i) {
+      head.row(channel)[i / units.size() * head.inputs + i % units.size()] =
+          row[i] / (factor * units[i % units.size()] * features.traits().scale);
+    }
+    head.bias[channel] =
+        ((output == 0 ? subcategory.bias : subcategory.regressors.at(output - 1).bias) - offset) / factor;
+  }
+}
+
 }  // namespace
 
 std::vector<net::Layer> quantize_layers(const FloatNetwork& network, const BatchShape& batch,
@@ -85,36 +120,42 @@ FloatNetwork dequantize_layers(const net::Network& features) {
   return network;
 }
 
-Subcategory quantize_template(const FloatLayer& head, int index, const net::Network& features,
-                              float object_cells) {
-  const std::vector<float>& units = features.layers().back().units;
-  Subcategory result{.object_columns = object_cells, .object_rows = object_cells};
-  for (int output = 0; output < kTemplateOutputs; ++output) {
-    const int channel = index * kTemplateOutputs + output;
-    const auto [factor, offset] = output_change(output, object_cells);
-    std::vector<float> row(head.row(channel), head.row(channel) + head.fan_in());
-    for (size_t i = 0; i < row.size(); ++i)
-      row[i] *= factor * units[i % units.size()] * features.traits().scale;
-    (output == 0 ? result.root : result.regressors.at(output - 1).root) =
-        Filter::quantize(head.shape.size, head.shape.size, row);
-    (output == 0 ? result.bias : result.regressors.at(output - 1).bias) =
-        factor * head.bias[channel] + offset;
-  }
-  return result;
+Mixture quantize_mixture(const FloatLayer& head, int label, int subcategories,
+                         const std::shared_ptr<const net::Network>& features, float object_cells) {
+  constexpr float kScoreFloor = -3.5F;
+  Mixture mixture{.score_floor = kScoreFloor, .extractor = features};
+  for (int k = 0; k < subcategories; ++k)
+    mixture.subcategories.push_back(
+        quantize_template(head, label * subcategories + k, *features, object_cells));
+  return mixture;
 }
 
-void dequantize_template(const Subcategory& subcategory, const net::Network& features, FloatLayer& head,
-                         int index) {
-  const std::vector<float>& units = features.layers().back().units;
-  for (int output = 0; output < kTemplateOutputs; ++output) {
-    const int channel = index * kTemplateOutputs + output;
-    const auto [factor, offset] = output_change(output, subcategory.object_rows);
-    const std::vector<float> row =
-        (output == 0 ? subcategory.root : subcategory.regressors.at(output - 1).root).dequantize();
-    for (size_t i = 0; i < std::min<size_t>(row.size(), head.fan_in()); ++i)
-      head.row(channel)[i] = row[i] / (factor * units[i % units.size()] * features.traits().scale);
-    head.bias[channel] =
-        ((output == 0 ? subcategory.bias : subcategory.regressors.at(output - 1).bias) - offset) / factor;
+void take_weights(const Model& tuned, Model& calibrated) {
+  for (size_t i = 0; i < tuned.mixtures.size(); ++i) {
+    Mixture& mixture = calibrated.mixtures[i];
+    mixture.extractor = tuned.mixtures[i].extractor;
+    for (size_t k = 0; k < mixture.subcategories.size(); ++k) {
+      const Sigmoid sigmoid = mixture.subcategories[k].sigmoid;
+      mixture.subcategories[k] = tuned.mixtures[i].subcategories[k];
+      mixture.subcategories[k].sigmoid = sigmoid;
+    }
+  }
+}
+
+void add_templates(FloatNetwork& network, const Model& base, const std::vector<std::string>& labels,
+                   int subcategories) {
+  const net::Network& features = *net::as_network(base.mixtures[0].extractor);
+  FloatLayer& head = add_head(network, static_cast<int>(features.layers().size()),
+                              Objective{static_cast<int>(labels.size()), subcategories}.outputs(), 3);
+  for (int i = 0; i < std::ssize(labels) * subcategories; ++i) {
+    const auto same = std::ranges::find_if(base.mixtures, [&](const Mixture& mixture) {
+      return mixture.label == labels[i / subcategories] && net::as_network(mixture.extractor) == &features;
+    });
+    const auto& known = (same == base.mixtures.end() ? base.mixtures[0] : *same).subcategories;
+    dequantize_template(known[i % subcategories * known.size() / subcategories], features, head, i);
+    if (same != base.mixtures.end()) continue;
+    std::for_each_n(head.row(i * kTemplateOutputs), head.fan_in(), [&](float& weight) { weight *= 0.8F; });
+    head.bias[i * kTemplateOutputs] = -4;
   }
 }
 

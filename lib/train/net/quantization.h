@@ -12,13 +12,19 @@ namespace subcat::train {
 std::vector<net::Layer> quantize_layers(const FloatNetwork& network, const BatchShape& batch,
                                         const ExampleSource& source);
 
-/// Subcategory `index` of a head that reads `features`. Before regression, its box is `object_cells` a side.
-Subcategory quantize_template(const FloatLayer& head, int index, const net::Network& features,
-                              float object_cells);
+/// The templates of one label of a head that reads `features`; unnamed and uncalibrated. Before regression, a
+/// box is `object_cells` a side.
+Mixture quantize_mixture(const FloatLayer& head, int label, int subcategories,
+                         const std::shared_ptr<const net::Network>& features, float object_cells);
 
-/// The reverse of each.
+/// Gives `calibrated` the network and templates of `tuned`, a later state of itself.
+void take_weights(const Model& tuned, Model& calibrated);
+
 FloatNetwork dequantize_layers(const net::Network& features);
-void dequantize_template(const Subcategory& subcategory, const net::Network& features, FloatLayer& head,
-                         int index);
+
+/// Appends a head to a network that began as that of `base`, and may have grown wider. Templates start from
+/// a label of the same name there, or else from what it knows of any object.
+void add_templates(FloatNetwork& network, const Model& base, const std::vector<std::string>& labels,
+                   int subcategories);
 
 }  // namespace subcat::train

@@ -37,9 +37,9 @@ TuningPlan plan_tuning(const Dataset& dataset, const std::vector<std::string>& l
 
   std::vector<float> sizes, heights, default_heights;  // The first two as shares of the last.
   std::set<int> pictures;
-  std::vector<int> boxes(labels.size());
+  TuningPlan plan{.boxes = std::vector<int>(labels.size())};
   for_each_wanted(dataset, labels, [&](int picture, const Object& object, int label) {
-    ++boxes[label];
+    ++plan.boxes[label];
     const float unit = default_heights.emplace_back(default_min_height(dataset.pictures[picture].height));
     sizes.push_back(size_of(object.box) / unit);
     heights.push_back(object.box.height / unit);
@@ -48,7 +48,6 @@ TuningPlan plan_tuning(const Dataset& dataset, const std::vector<std::string>& l
   const float smallest = quantile(sizes, 0.05);
   const float usual_height = quantile(default_heights, 0.5);
 
-  TuningPlan plan;
   plan.resolution =
       std::max(std::min(kComfortableSize / quantile(sizes, 0.1), kCheapResolution), kLeastSize / smallest);
   plan.resolution = std::min(plan.resolution, usual_height * static_cast<float>(level_scale(kFinestLevel)));
@@ -58,9 +57,9 @@ TuningPlan plan_tuning(const Dataset& dataset, const std::vector<std::string>& l
   plan.min_height_factor =
       std::clamp(quantile(heights, 0.05) * plan.resolution, 8.F, 256.F) / plan.resolution;
   plan.band = {std::min(0.65F * smallest * plan.resolution, kUsualBand.least), kUsualBand.most};
-  plan.subcategories =
-      subcategories > 0 ? subcategories
-                        : std::min(1 + quantile(boxes, 0.5) / kBoxesPerSubcategory, kMostChosenSubcategories);
+  plan.subcategories = subcategories > 0 ? subcategories
+                                         : std::min(1 + quantile(plan.boxes, 0.5) / kBoxesPerSubcategory,
+                                                    kMostChosenSubcategories);
   plan.steps = std::max(static_cast<int>(effort * steps_for(pictures.size())), 20);
   return plan;
 }

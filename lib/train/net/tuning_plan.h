@@ -9,6 +9,10 @@
 namespace subcat::train {
 
 struct TuningPlan {
+  /// Crops are cut at up to this many times the finest scale.
+  static constexpr float kOversampling = 1.3F;
+
+  std::vector<int> boxes;  ///< By label.
   /// On the finest level that is scanned, default_min_height() spans this many pixels.
   float resolution = 0;
   /// The height of the smallest objects, as a share of default_min_height().

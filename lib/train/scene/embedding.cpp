@@ -6,7 +6,10 @@
 #include <opencv2/core.hpp>
 #include <span>
 
+#include "features/net/network.h"
+#include "subcat/error.h"
 #include "subcat/model.h"
+#include "subcat/scene_classifier.h"
 #include "train/data/image_file.h"
 #include "train/linear_algebra.h"
 #include "train/random.h"
@@ -35,6 +38,13 @@ int choose_side(const SceneSet& set) {
   return std::clamp<int>((quantile(sides, 0.5) + 8) / 16 * 16, 64, SceneFeatures().side);
 }
 
+OwnedFrame load_region(const ScenePicture& picture, bool color, const std::string& region) {
+  const OwnedFrame whole = load_frame(picture.path, color);
+  OwnedFrame part;
+  part.assign(region_of(whole.view(), parse_areas(region)), color);
+  return part;
+}
+
 bool has_color(const ScenePicture& picture) {
   const OwnedFrame frame = load_frame(picture.path, true);
   const cv::Mat green = as_mat(frame.planes[0].view());
@@ -43,12 +53,15 @@ bool has_color(const ScenePicture& picture) {
   });
 }
 
-void learn_words(const SceneSet& set, std::span<const size_t> order, int seed, SceneFeatures& features) {
+void learn_words(const SceneSet& set, std::span<const size_t> order, const SceneTrainingOptions& options,
+                 SceneFeatures& features) {
+  const int seed = options.seed;
   const auto pictures = static_cast<Index>(std::min(order.size(), kCodebookPictures));
   const Index each = kCodebookPatches / std::max<Index>(pictures, 30);
   MatrixXf patches(SceneFeatures::kPatchLength, pictures * each);
   tbb::parallel_for(Index{0}, pictures, [&](Index i) {
-    const Image square = scene_square(load_image(set.pictures[order[i]].path).view(), features.side);
+    const Image square =
+        scene_square(load_region(set.pictures[order[i]], false, options.region).view().pixels, features.side);
     const RowMatrix all = hog_patches(square.view()).patches;
     Random random{seed, i};
     for (Index j = 0; j < each; ++j)
@@ -68,10 +81,10 @@ void learn_words(const SceneSet& set, std::span<const size_t> order, int seed, S
 }
 
 MatrixXf describe_batch(const SceneSet& set, std::span<const size_t> batch, const SceneDescriptor& descriptor,
-                        Progress& progress) {
+                        const std::string& region, Progress& progress) {
   MatrixXf descriptors(descriptor.features().length(), Embedding::kCopies * batch.size());
   tbb::parallel_for(Index{0}, std::ssize(batch), [&](Index i) {
-    OwnedFrame frame = load_frame(set.pictures[batch[i]].path, descriptor.features().color);
+    OwnedFrame frame = load_region(set.pictures[batch[i]], descriptor.features().color, region);
     descriptors.col(Embedding::kCopies * i) = descriptor.describe(descriptor.view(frame.view()));
     for (Image& plane : frame.planes) {
       if (plane.width() == 0) continue;
@@ -129,9 +142,10 @@ Embedding embed(const SceneSet& set, const SceneTrainingOptions& options, Progre
   Embedding embedding;
   const int side = choose_side(set);
   embedding.features = {side, std::min(side, SceneFeatures().gist_size), options.gist_blocks};
-  if (options.features != SceneFeatureKind::kGist) learn_words(set, order, options.seed, embedding.features);
+  if (options.features != SceneFeatureKind::kGist) learn_words(set, order, options, embedding.features);
   if (options.features == SceneFeatureKind::kNet) {
-    embedding.features.network = load_model("base")->mixtures[0].extractor;
+    embedding.features.network = load_model(options.base)->mixtures[0].extractor;
+    if (!net::as_network(*embedding.features.network)) throw Error(options.base, "has no network to use");
     embedding.features.color =
         std::any_of(order.begin(), order.begin() + std::min(std::ssize(order), kColorPictures),
                     [&](size_t i) { return has_color(set.pictures[i]); });
@@ -139,7 +153,7 @@ Embedding embed(const SceneSet& set, const SceneTrainingOptions& options, Progre
   const SceneDescriptor descriptor(embedding.features);
   for (size_t start = 0; start < order.size(); start += kBatch) {
     const auto batch = std::span(order).subspan(start, std::min(kBatch, order.size() - start));
-    MatrixXf descriptors = describe_batch(set, batch, descriptor, progress);
+    MatrixXf descriptors = describe_batch(set, batch, descriptor, options.region, progress);
     if (start == 0) {
       learn_axes(descriptors, embedding);
       embedding.points.resize(embedding.axes.cols(), Embedding::kCopies * std::ssize(order));

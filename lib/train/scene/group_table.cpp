@@ -10,23 +10,6 @@
 namespace subcat::train {
 namespace {
 
-std::vector<std::string> fields_of(const std::string& line, char separator) {
-  std::vector<std::string> fields(1);
-  bool quoted = false;
-  for (size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == '"') {
-      quoted = !quoted;
-      if (quoted && i > 0 && line[i - 1] == '"') fields.back() += '"';
-    } else if (!quoted && line[i] == separator) {
-      fields.emplace_back();
-    } else {
-      fields.back() += line[i];
-    }
-  }
-  std::transform(fields.begin(), fields.end(), fields.begin(), trimmed);
-  return fields;
-}
-
 size_t column_named(const std::vector<std::string>& fields, const char* name) {
   return std::find_if(fields.begin(), fields.end(),
                       [&](const auto& field) { return folded(field) == name; }) -
@@ -50,12 +33,12 @@ GroupTable read_group_table(const std::filesystem::path& file) {
   const std::vector<std::string> lines = read_lines(file);
   const auto lines_split_by = [&](char c) {
     return std::count_if(lines.begin(), lines.end(),
-                         [&](const auto& line) { return fields_of(line, c).size() > 1; });
+                         [&](const auto& line) { return csv_fields(line, c).size() > 1; });
   };
   const char separator =
       std::max({',', ';', '\t'}, [&](char a, char b) { return lines_split_by(a) < lines_split_by(b); });
   rows.reserve(lines.size());
-  for (const std::string& line : lines) rows.push_back(fields_of(line, separator));
+  for (const std::string& line : lines) rows.push_back(csv_fields(line, separator));
   const auto is_header = [](const auto& row) {
     return std::max(column_named(row, "category"), column_named(row, "group")) < row.size();
   };

@@ -5,7 +5,7 @@
 
 #include "subcat/error.h"
 #include "train/data/image_file.h"
-#include "train/data/layouts.h"
+#include "train/data/splits.h"
 #include "train/data/text.h"
 #include "train/scene/group_table.h"
 
@@ -45,13 +45,20 @@ struct Entry {
 };
 
 std::vector<Entry> list_pictures(const fs::path& root, const fs::path& table_file,
-                                 std::vector<Problem>& problems) {
+                                 const ClipReader& read_clip, std::vector<Problem>& problems) {
   const GroupTable table = table_file.empty() ? GroupTable() : read_group_table(table_file);
   std::vector<Entry> entries;
   std::set<fs::path> reported;
   std::set<fs::path> occupied;
   for (const fs::path& file : files_below(root)) {
-    if (!is_image_file(file)) continue;
+    std::vector<fs::path> frames;
+    try {
+      if (read_clip) frames = read_clip(file);
+    } catch (const Error& error) {
+      problems.push_back({{}, fmt::format("{}; left out", error.what())});
+    }
+    if (frames.empty() && !is_image_file(file)) continue;
+    const size_t first = entries.size();
     const fs::path place = file.lexically_relative(root).parent_path();
     const auto groups = table.find(category_key(place));
     if (place.empty() || (!table.empty() && groups == table.end())) {
@@ -68,6 +75,11 @@ std::vector<Entry> list_pictures(const fs::path& root, const fs::path& table_fil
       entries.push_back(
           {{file, {}, lettered ? place.lexically_relative(*place.begin()) : place}, groups->second});
     }
+    if (!frames.empty() && entries.size() > first) {
+      entries.back().picture.take = static_cast<int>(first);
+      entries.resize(first + frames.size(), Entry(entries.back()));
+      for (size_t i = 0; i < frames.size(); ++i) entries[first + i].picture.path = frames[i];
+    }
     if (!place.empty()) occupied.insert(*place.begin());
   }
   for (const std::string& name : subfolders(root)) {
@@ -78,14 +90,15 @@ std::vector<Entry> list_pictures(const fs::path& root, const fs::path& table_fil
 
 }  // namespace
 
-SceneSet load_scene_set(const fs::path& folder, const Split& split, const fs::path& table) {
+SceneSet load_scene_set(const fs::path& folder, const Split& split, const fs::path& table,
+                        const ClipReader& read_clip) {
   SceneSet set;
-  std::vector<Entry> entries = list_pictures(enter_split(folder, split), table, set.problems);
+  std::vector<Entry> entries = list_pictures(enter_split(folder, split), table, read_clip, set.problems);
   tbb::parallel_for(size_t{0}, entries.size(), [&](size_t i) {
     try {
-      const Image image = load_image(entries[i].picture.path);
-      entries[i].picture.side =
-          static_cast<int>(std::sqrt(static_cast<double>(image.width()) * image.height()));
+      const ExaminedPicture examined = examine_picture(entries[i].picture.path);
+      entries[i].picture.side = static_cast<int>(std::sqrt(static_cast<double>(examined.size.area())));
+      entries[i].picture.likeness = examined.likeness;
     } catch (const Error& error) {
       entries[i].fault = fmt::format("{}; left out", error.what());
     }

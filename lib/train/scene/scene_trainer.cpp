@@ -27,7 +27,7 @@ Examples make_examples(const SceneSet& set, MatrixXf points) {
     examples.labels.push_back(picture.labels);
     examples.fine_labels.push_back(
         fine_numbers.emplace(picture.fine_label, fine_numbers.size()).first->second);
-    examples.pictures.push_back(i / Embedding::kCopies);
+    examples.pictures.push_back(picture.take < 0 ? i / Embedding::kCopies : -1 - picture.take);
   }
   return examples;
 }
@@ -41,7 +41,7 @@ std::vector<std::map<std::string, int>> count_members(const SceneSet& set, const
     for (const int label : examples.labels[i]) {
       Index best = 0;
       scores.col(i).segment(templates.first[label], templates.count(label)).maxCoeff(&best);
-      ++members[templates.first[label] + best][set.pictures[examples.pictures[i]].fine_label];
+      ++members[templates.first[label] + best][set.pictures[i / Embedding::kCopies].fine_label];
     }
   }
   return members;
@@ -79,6 +79,21 @@ void require_trainable(const SceneSet& set, const SceneTrainingOptions& options)
   }
 }
 
+// The best of several trials is lucky, so it must clear chance by a margin that shrinks with the pictures.
+void require_better_than_chance(const Trial& best, int labels) {
+  constexpr double kDeviations = 1.7;
+  constexpr double kClearlyLearned = 95;
+  if (best.pictures == 0) return;
+  const double chance = 1.0 / labels;
+  const double needed = 100 * (chance + kDeviations * std::sqrt(chance * (1 - chance) / best.pictures));
+  if (best.mean_accuracy > std::min(needed, kClearlyLearned)) return;
+  throw Error(fmt::format(
+      "the model is no better than chance: {:.0f}% right on what was held out, where guessing gives {:.0f}%, "
+      "so it "
+      "was not written. Add pictures or clips, or give --region if only a part of the frame matters",
+      best.mean_accuracy, 100 * chance));
+}
+
 }  // namespace
 
 const char* name_of(SceneMethod method) {
@@ -106,8 +121,9 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
   };
   SceneTraining result{{embedding.features}, search_recipes(examples, options, after_trial)};
   progress.skip(planned * fit_work);
-  progress.begin("training");
   const Trial& best = result.trials.front();
+  require_better_than_chance(best, static_cast<int>(set.labels.size()));
+  progress.begin("training");
   const Templates templates = fit_templates(examples, best.recipe);
   const auto members = count_members(set, examples, templates);
 
@@ -136,6 +152,8 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
       {"held_out_mean_accuracy", std::round(100 * best.mean_accuracy) / 100},
       {"seed",
        options.seed}}.dump();
+  model.training = with_trained_pictures(model.training, likenesses_of(set.pictures));
+  model.region = options.region;
   progress.advance(final_work);
   return result;
 }

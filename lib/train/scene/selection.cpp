@@ -62,6 +62,8 @@ class Search {
     for (int fold = 0; fold < folds; ++fold) {
       Examples unseen = examples.where([&](int picture) { return fold_of[picture] == fold; });
       if (unseen.pictures.empty()) continue;
+      held_pictures_ +=
+          static_cast<int>(std::ranges::count(fold_of, fold, &std::pair<const int, int>::second));
       splits_.emplace_back(examples.where([&](int picture) { return fold_of[picture] != fold; }),
                            std::move(unseen));
     }
@@ -119,6 +121,7 @@ class Search {
       const SceneEvaluation evaluation = evaluate_scenes(confidences, truth);
       trial.mean_average_precision = evaluation.mean_average_precision();
       trial.mean_accuracy = evaluation.mean_accuracy();
+      trial.pictures = held_pictures_;
       // Unsure means less sure than of nearly all real scenes, and not half way from chance to certainty.
       const Eigen::VectorXf best = confidences.colwise().maxCoeff();
       trial.threshold = std::min(quantile(std::vector(best.begin(), best.end()), 0.02),
@@ -150,6 +153,7 @@ class Search {
   const SceneTrainingOptions& options_;
   const TrialCallback& after_trial_;
   int pictures_per_label_ = 0;
+  int held_pictures_ = 0;
   std::vector<std::pair<Examples, Examples>> splits_;  // Seen and unseen.
   std::vector<Trial> trials_;
 };

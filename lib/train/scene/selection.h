@@ -18,6 +18,8 @@ struct SceneTrainingOptions {
   bool from_fine_labels = false;
   float cost = 0;
   int seed = 0;
+  std::string base = "base";  ///< The path or name of the model whose network is used.
+  std::string region;         ///< As SceneModel::region.
 };
 
 /// A recipe, and how it did on pictures that it was not trained on. Figures are in percent.
@@ -27,6 +29,7 @@ struct Trial {
   float threshold = 0;
   double mean_average_precision = 0;
   double mean_accuracy = 0;
+  int pictures = 0;  ///< Held out; a clip counts as one.
 };
 
 /// Hears how long a trial took, in fits of one template a label.

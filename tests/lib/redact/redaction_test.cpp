@@ -1,4 +1,5 @@
 #include "subcat/censor.h"
+#include "subcat/hindsight.h"
 #include "workspace.h"
 
 namespace subcat::test {
@@ -114,6 +115,30 @@ TEST_F(Censoring, AFlawBlacksOutAndAMissingDetectorFails) {
   EXPECT_THAT(error_of([&] { judge({report(kOwn)}); }), HasSubstr("looks for \"face\""));
   options.labels.clear();
   EXPECT_EQ(error_of([&] { judge({report(kOwn)}, 0, "one was dropped"); }), "one was dropped");
+}
+
+TEST(Hindsight, CoversAMovingObjectBeforeBetweenAndAfterItsSightings) {
+  const auto place = [](int frame) { return Box{static_cast<float>(10 * frame), 50, 40, 40}; };
+  Hindsight hindsight;
+  for (const int frame : {20, 21, 22, 23, 30, 31, 32})
+    hindsight.add(std::array{Detection{.box = place(frame), .track = 1}}, frame / 25.0);
+  for (int frame = 0; frame < 60; ++frame) {
+    const std::vector<Detection> missed = hindsight.missed_at(frame / 25.0);
+    const bool sighted = (frame >= 20 && frame <= 23) || (frame >= 30 && frame <= 32);
+    if (sighted || frame < 4 || frame > 48) {
+      EXPECT_TRUE(missed.empty()) << frame;
+    } else if (frame > 5 && frame < 47) {
+      EXPECT_GT(share_inside(place(frame), missed.at(0).box), 0.99) << frame;
+    }
+  }
+}
+
+TEST(Heads, AreGuessedOnlyForPeopleWithoutAFace) {
+  const std::array people = {Detection{.box = {0, 0, 40, 120}}, Detection{.box = {100, 0, 40, 120}}};
+  const auto heads = heads_without_faces(people, std::array{Detection{.box = {112, 4, 14, 18}}});
+  ASSERT_EQ(heads.size(), 1);
+  EXPECT_EQ(share_inside({12, 0, 16, 20}, heads[0].box), 1);
+  EXPECT_LT(heads[0].box.height, 30);
 }
 
 }  // namespace

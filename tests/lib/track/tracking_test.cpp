@@ -1,5 +1,7 @@
 #include <dlib/optimization/max_cost_assignment.h>
 
+#include <opencv2/imgproc.hpp>
+
 #include "generated.h"
 #include "subcat/counter.h"
 #include "subcat/tracker.h"
@@ -82,6 +84,83 @@ TEST(Tracker, WeakDetectionsContinueTracksButStartNone) {
   tracker.reset();
   tracker.update({{walker(100)}}, 0);
   EXPECT_EQ(tracker.objects_at(0, 640, 480).at(0).track, 2);
+}
+
+TEST(Tracker, KeepsTheIdOfAnObjectThatMovesItsOwnWidthEachFrame) {
+  for (const double rate : {10, 30, 60}) {
+    Tracker tracker;
+    for (int i = 0; i < 12; ++i) {
+      tracker.update({{{.box = {static_cast<float>(44 * i + i % 2), 40, 40, 40}}}}, i / rate);
+      const auto objects = tracker.objects_at(i / rate, 640, 480);
+      ASSERT_EQ(objects.size(), 1);
+      EXPECT_EQ(objects[0].track, 1);
+      EXPECT_NEAR(objects[0].box.x, 44 * i, 4);
+    }
+  }
+}
+
+TEST(Tracker, TellsApartByLooksTwoWhoMeetAndTurnBack) {
+  Tracker tracker;
+  for (int i = 0; i <= 24; ++i) {
+    const double apart = 4 * std::abs(i - 12);
+    const Detections seen{{walker(200 - apart), walker(200 + apart)}};
+    cv::Mat frame(200, 400, CV_8UC3, cv::Scalar::all(128));
+    for (const int k : {0, 1}) {
+      const Box& box = seen.accepted[k].box;
+      frame(cv::Rect2f(box.x, box.y, box.width, box.height)) = cv::Scalar(200 * k, 40, 200 - 200 * k);
+    }
+    tracker.update(apart < 16 ? Detections() : seen, train::as_frame(frame), i / 10.0);
+  }
+  const auto objects = tracker.objects_at(2.4, 400, 200);
+  ASSERT_EQ(objects.size(), 2);
+  for (const Detection& object : objects)
+    EXPECT_NEAR(object.box.center_x(), object.track == 1 ? 152 : 248, 8);
+}
+
+TEST(Tracker, AllowsForACameraThatJerks) {
+  cv::Mat world = clutter({900, 480}, 3);
+  cv::GaussianBlur(world, world, {}, 3);
+  cv::normalize(world, world, 0, 255, cv::NORM_MINMAX);
+  Tracker tracker;
+  for (int i = 0; i < 12; ++i) {
+    const int pan = i < 8 ? 0 : 48 * (i - 7);
+    const cv::Mat frame = world({pan, 0, 640, 480});
+    tracker.update({{walker(400 - pan), walker(448 - pan)}}, train::as_frame(frame), i / 25.0);
+  }
+  const auto objects = tracker.objects_at(11 / 25.0, 640, 480);
+  ASSERT_EQ(objects.size(), 2);
+  for (const Detection& object : objects) EXPECT_NEAR(object.box.center_x(), 160 + 48 * object.track, 4);
+}
+
+TEST(Counter, TimesAVisitThatDithersAndIsHiddenForAMoment) {
+  Counter counter;
+  counter.configure({}, parse_zones("till:50%,0,100%,0,100%,100%,50%,100%"), Anchor::kCenter);
+  counter.set_frame_size(400, 200);
+  std::vector<CountEvent> events;
+  double time = 0;
+  for (const double x : {150, 201, 199, 202, 250, -1, -1, 250, 100}) {
+    counter.update(x < 0 ? std::vector<Detection>() : std::vector{walker(x, 100, 7)}, time += 0.5);
+    std::ranges::copy(counter.counts().events, std::back_inserter(events));
+    if (time == 2.5) {
+      EXPECT_EQ(counter.counts().zones[0].dwell.at(7), 1.5);
+      EXPECT_EQ(counter.counts().zones[0].labels.at("person"), 1);
+    }
+  }
+  ASSERT_EQ(events.size(), 2);
+  EXPECT_EQ(events[0].kind, CountEvent::Kind::kEnter);
+  EXPECT_EQ(events[1].dwell, 3.5);
+  EXPECT_EQ(counter.counts().zones[0].visits, 1);
+}
+
+TEST(Counter, RefusesAShapeWhollyOutsideTheFrame) {
+  const auto error_for = [](const std::vector<Shape>& shapes) {
+    return error_of([&] { shapes[0].placed(400, 200); });
+  };
+  EXPECT_THAT(error_for(parse_lines("a:500,0,500,200")), HasSubstr("outside the frame, which is 400x200"));
+  EXPECT_THAT(error_for(parse_lines("a:350,-100,500,50")), HasSubstr("outside"));
+  EXPECT_THAT(error_for(parse_zones("a:0,101%,9,101%,9,300")), HasSubstr("outside"));
+  EXPECT_EQ(error_for(parse_lines("a:-50,100,900,100")), "no error");
+  EXPECT_EQ(error_for(parse_areas("-9,-9,999,999")), "no error");
 }
 
 TEST(Counter, CountsEachDirectionOnceDespiteDithering) {

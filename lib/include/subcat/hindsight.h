@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "subcat/detection.h"
+
+namespace subcat {
+
+/// Covers tracked objects in the frames where the detector missed them: between two sightings, before the
+/// first and after the last. So frames must wait for what comes after them.
+class SUBCAT_API Hindsight {
+ public:
+  /// Ask about a frame only when this many later seconds have been added, or the video has ended.
+  static constexpr double kSeconds = 1;
+
+  /// Takes a frame's tracked objects. Times must advance.
+  void add(std::span<const Detection> objects, double time);
+  /// Where the objects that were not sighted at `time` may be. Times must advance here too.
+  std::vector<Detection> missed_at(double time);
+
+ private:
+  struct Sighting {
+    double time = 0;
+    Detection object;
+  };
+  std::map<int64_t, std::deque<Sighting>> tracks_;
+};
+
+}  // namespace subcat

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+
+#include "subcat/image.h"
+#include "subcat/shape.h"
+
+namespace subcat {
+
+/// Notices a camera that pans or shakes, from thumbnails.
+class CameraMotion {
+ public:
+  /// How far the whole picture has moved since the last call, in pixels; up to an eighth of a side.
+  Point update(const FrameView& frame);
+  void forget() { known_ = false; }
+
+ private:
+  static constexpr int kColumns = 80;
+  static constexpr int kRows = 60;
+  static constexpr int kReach = 8;
+  using Thumbnail = std::array<uint8_t, size_t{kColumns} * kRows>;
+
+  static Thumbnail thumbnail_of(const FrameView& frame);
+  int difference(const Thumbnail& now, int dx, int dy) const;
+
+  Thumbnail last_{};
+  bool known_ = false;
+};
+
+}  // namespace subcat
