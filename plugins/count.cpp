@@ -5,6 +5,8 @@
 #include <tuple>
 
 #include "base/element.h"
+#include "base/neighbours.h"
+#include "meta/foreign.h"
 #include "meta/publishing.h"
 
 namespace subcat::gst {
@@ -34,6 +36,10 @@ class Count {
       setup_ = setup;
     }
     if (frame.discontinuous) counter_.forget_tracks();
+    counter_.set_frame_size(frame.info.width, frame.info.height);
+    const bool awaiting_others =
+        results_of(frame.buffer).analyses.empty() && may_have_other_detector(frame.element);
+    foreign_.adopt(frame, awaiting_others);
     Summary seen = summarize(frame);
     const std::string loss = explain_loss(frame);
     if (!seen.record.objects)
@@ -41,19 +47,22 @@ class Count {
     if (!loss.empty()) frame.warn(loss);
     Results& results = results_of(frame.buffer);
     const bool tracked = std::ranges::any_of(results.analyses, &Analysis::tracked);
-    if (!settings.lines.empty() && !tracked && !seen.boxes_lost)
+    if (!settings.lines.empty() && !tracked && !seen.boxes_lost &&
+        !(awaiting_others && seen.record.objects->empty()))
       throw Error("lines need tracked objects: put subcattrack before subcatcount");
 
     std::vector<Detection>& objects = *seen.record.objects;
     objects.insert(objects.end(), seen.unreported.begin(), seen.unreported.end());
     bool changed = frame.index == 0;
     // A frame that says nothing about objects does not say that the zones are empty.
-    if (seen.record.analyzed || (tracked && !seen.boxes_lost))
-      changed |= counter_.update(objects, frame.time);
+    const bool updated = seen.record.analyzed || (tracked && !seen.boxes_lost);
+    if (updated) changed |= counter_.update(objects, frame.time);
     if (!results.counts) results.counts.emplace();
     const Counts& own = counter_.counts();
     results.counts->lines.insert(results.counts->lines.end(), own.lines.begin(), own.lines.end());
     results.counts->zones.insert(results.counts->zones.end(), own.zones.begin(), own.zones.end());
+    if (updated)
+      results.counts->events.insert(results.counts->events.end(), own.events.begin(), own.events.end());
     const Record record = publish_summary(frame);
     if (changed && settings.post_messages) announcer_.post("subcat-count", frame, record);
     return true;
@@ -63,6 +72,7 @@ class Count {
   using Setup = std::tuple<std::vector<Shape>, std::vector<Shape>, Anchor, Point>;
   Setup setup_;
   Counter counter_;
+  ForeignBoxes foreign_;
   Announcer announcer_;
 };
 
@@ -88,10 +98,10 @@ static void gst_subcat_count_class_init(GstSubcatCountClass* klass) {
   ElementClass<GstSubcatCount> type(klass, "Line and zone counter", "Filter/Analyzer/Video",
                                     "Counts tracked objects across lines, and objects in zones");
   type.add("lines", &CountSettings::line_text,
-           "Lines to count crossings of, in pixels, as name:x1,y1,x2,y2;... "
+           "Lines to count crossings of, in pixels or as 50%, as name:x1,y1,x2,y2;... "
            "Forward is left to right across a line drawn downward");
   type.add("zones", &CountSettings::zone_text,
-           "Polygons to count objects in, in pixels, as name:x,y,x,y,x,y;...");
+           "Polygons to count objects in, in pixels or as 50%, as name:x,y,x,y,x,y;...");
   type.add_choice("anchor", &CountSettings::anchor, "The point of a box that is counted",
                   g_enum_register_static("GstSubcatAnchor", kAnchors.data()));
   type.add("post-messages", &CountSettings::post_messages, kPostMessagesBlurb);

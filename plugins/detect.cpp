@@ -1,5 +1,6 @@
 // gst-launch-1.0 v4l2src ! subcatdetect ! subcatoverlay ! videoconvert ! autovideosink
 #include <atomic>
+#include <tuple>
 #include <utility>
 
 #include "base/analyzer.h"
@@ -20,7 +21,7 @@ struct DetectSettings : ScanOptions, MergeOptions, Pace {
 
   std::shared_ptr<const Model> model;
   std::shared_ptr<Search> search;
-  std::pair<int, int> heights;  // Those that `search` was made for.
+  std::tuple<int, int, std::string, std::string> limits;  // Those that `search` was made for.
 
   void prepare(std::string_view changed) {
     const auto next = is_model_due(changed) ? open_model(load_model, model_name) : model;
@@ -30,12 +31,13 @@ struct DetectSettings : ScanOptions, MergeOptions, Pace {
     } catch (const Error& error) {
       throw Error(model_name, error.what());
     }
-    if (next == model && sought == search->labels && heights == std::pair(min_height, max_height)) return;
+    if (next == model && sought == search->labels && limits == std::tie(min_height, max_height, region, mask))
+      return;
     if (search) search->withdrawn = true;
     search = std::make_shared<Search>();
     search->labels = std::move(sought);
     model = next;
-    heights = {min_height, max_height};
+    limits = {min_height, max_height, region, mask};
   }
 
   bool answers(const GstStructure* question) const {
@@ -126,6 +128,10 @@ static void gst_subcat_detect_class_init(GstSubcatDetectClass* klass) {
            "The smallest object, in pixels (0 = 1/11 of the frame and at least 40, or less if the model says "
            "so; for redaction, the least that the model can find)");
   type.add("max-height", &DetectSettings::max_height, "The tallest object, in pixels (0 = no limit)");
+  type.add("region", &DetectSettings::region,
+           "Where to look, as rectangles x1,y1,x2,y2 or polygons, parted by semicolons, in pixels or as 50% "
+           "(empty = everywhere)");
+  type.add("mask", &DetectSettings::mask, "Where not to look, in the same form");
   add_pace_properties(type);
   type.add("reuse", &DetectSettings::reuse,
            "For fixed cameras: scan again only where the picture has changed");

@@ -5,21 +5,23 @@
 #include <cerrno>
 
 #include "base/element.h"
-#include "meta/results.h"
+#include "meta/foreign.h"
 
 namespace subcat::gst {
 namespace {
 
 struct JsonSettings {
   std::string location;
+  bool append = false;
 };
 
 // Each line goes out in one unbuffered write, so a killed process leaves whole lines.
 class JsonWriter {
  public:
-  explicit JsonWriter(const JsonSettings& settings) : location_(settings.location) {
+  explicit JsonWriter(const JsonSettings& settings)
+      : location_(settings.location), append_(settings.append && !location_.empty()) {
     if (location_.empty()) return;
-    file_ = open(location_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    file_ = open(location_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (append_ ? O_APPEND : 0), 0666);
     if (file_ < 0) throw failure(GST_RESOURCE_ERROR_OPEN_WRITE, errno);
   }
 
@@ -28,10 +30,13 @@ class JsonWriter {
   }
 
   bool process(const Frame& frame, const JsonSettings& /*settings*/) {
+    foreign_.adopt(frame);
     if (const std::string loss = explain_loss(frame); !loss.empty()) frame.warn(loss);
     const std::string line = to_json(summarize(frame).record) + '\n';
     // What the file held stays until there is something to put in its place.
-    if (whole_lines_ == 0 && !cut_to_whole_lines()) throw failure(GST_RESOURCE_ERROR_WRITE, errno);
+    if (append_) whole_lines_ = std::max<off_t>(lseek(file_, 0, SEEK_END), 0);
+    if (!append_ && whole_lines_ == 0 && !cut_to_whole_lines())
+      throw failure(GST_RESOURCE_ERROR_WRITE, errno);
     for (std::string_view rest = line; !rest.empty();) {
       const ssize_t written = write(file_, rest.data(), rest.size());
       if (written < 0 && errno == EINTR) continue;
@@ -58,6 +63,8 @@ class JsonWriter {
   }
 
   std::string location_;
+  bool append_;
+  ForeignBoxes foreign_;
   int file_ = STDOUT_FILENO;
   off_t whole_lines_ = 0;  // In bytes.
 };
@@ -82,4 +89,6 @@ static void gst_subcat_json_class_init(GstSubcatJsonClass* klass) {
       "Passes video through and writes each frame's objects, scene and counts as one line of JSON");
   type.add("location", &JsonSettings::location,
            "The file to write (empty = standard output; use gst-launch-1.0 -q)", /*while_playing=*/false);
+  type.add("append", &JsonSettings::append, "Add to the file, in place of replacing it",
+           /*while_playing=*/false);
 }

@@ -4,13 +4,14 @@
 
 #include "base/element.h"
 #include "gst/annotation.h"
-#include "meta/results.h"
+#include "meta/foreign.h"
 
 namespace subcat::gst {
 namespace {
 
 struct OverlaySettings {
   int hold = 500;
+  int trails = 0;
 };
 
 class Overlay {
@@ -19,10 +20,13 @@ class Overlay {
     std::erase_if(held_, [&](const auto& entry) {
       return frame.discontinuous || frame.time - entry.second.since > settings.hold / 1000.0;
     });
+    if (frame.discontinuous) trails_ = {};
+    foreign_.adopt(frame);
     if (const std::string loss = explain_loss(frame); !loss.empty()) frame.warn(loss);
     Summary summary = summarize(frame);
     if (summary.record.objects && !summary.boxes_lost) hold_boxes(frame, *summary.record.objects);
-    annotate(canvas_, std::move(summary.record), frame.picture);
+    if (summary.record.objects) trails_.update(*summary.record.objects, frame.time, settings.trails / 1000.0);
+    annotate(canvas_, std::move(summary.record), frame.picture, trails_);
     if (!canvas_.empty()) canvas_.blend_into(frame.map(GST_MAP_READWRITE).get());
     return true;
   }
@@ -50,6 +54,8 @@ class Overlay {
   }
 
   Canvas canvas_;
+  Trails trails_;
+  ForeignBoxes foreign_;
   std::map<uint64_t, Held> held_;  // By source.
 };
 
@@ -72,4 +78,5 @@ static void gst_subcat_overlay_class_init(GstSubcatOverlayClass* klass) {
                                       "Draws boxes, labels, tracks, counts and the scene on the video");
   type.add("hold", &OverlaySettings::hold,
            "Milliseconds for which boxes stay on frames that were not analysed");
+  type.add("trails", &OverlaySettings::trails, "Milliseconds of each track's path to draw behind it");
 }

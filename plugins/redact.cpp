@@ -5,6 +5,7 @@
 #include "base/element.h"
 #include "base/neighbours.h"
 #include "gst/hiding.h"
+#include "meta/foreign.h"
 #include "meta/geometry.h"
 #include "meta/pyramid_meta.h"
 #include "meta/results.h"
@@ -14,6 +15,7 @@ namespace {
 
 struct RedactSettings : CensorOptions {
   RedactionMethod method = RedactionMethod::kPixelate;
+  bool assume_analyzed = false;
 
   bool answers(const GstStructure* question) const {
     const std::vector<std::string> sought = labels_to_redact(question);
@@ -40,19 +42,52 @@ Report report_of(const Analysis& analysis, const Frame& frame) {
   return report;
 }
 
+// Other detectors' boxes are always of their own frame. Alone, they must show that it was analysed.
+Verdict judge_foreign(const Analysis& analysis, const Frame& frame, const RedactSettings& settings,
+                      bool alone) {
+  const auto mapping = find_mapping(frame, analysis.source);
+  if (!mapping)
+    return {.action = Verdict::Action::kBlackOut,
+            .warning = "the whole picture is hidden, because " + explain_lost_boxes(frame)};
+  if (alone && !analysis.thorough && !settings.assume_analyzed)
+    return {.warning =
+                "frames without boxes are dropped, as they may not have been analysed: set assume-analyzed "
+                "if all are"};
+  std::vector<Detection> objects = analysis.detections.accepted;
+  for (const Published& object : analysis.objects) objects.push_back(object.detection);
+  std::erase_if(objects, [&](const Detection& object) { return !settings.hides_any({&object.label, 1}); });
+  for (Detection& object : objects) object.box = mapping->to_frame(object.box);
+  Cover cover;
+  cover.add(objects);
+  return {Verdict::Action::kPass, cover.areas(frame.info.width, frame.info.height, settings.margin)};
+}
+
 class Redact {
  public:
   bool process(const Frame& frame, const RedactSettings& settings) {
     PyramidMeta::remove(frame.buffer);  // It holds the clear pixels.
-    if (frame.discontinuous) *this = {};
+    if (frame.discontinuous) std::tie(censor_, held_) = std::pair(Censor(), Held());
+    foreign_.adopt(frame, settings.assume_analyzed);
+    const std::vector<Analysis>& analyses = results_of(frame.buffer).analyses;
     std::vector<Report> reports;
-    for (const Analysis& analysis : results_of(frame.buffer).analyses) {
+    std::optional<Verdict> foreign;
+    for (const Analysis& analysis : analyses) {
       if (analysis.raw && settings.hides_any(analysis.search->labels))
         throw Error("raw candidates cannot be redacted: put subcatcalibrate upstream");
-      reports.push_back(report_of(analysis, frame));
+      if (analysis.is_foreign()) {
+        foreign = judge_foreign(analysis, frame, settings, analyses.size() == 1);
+      } else {
+        reports.push_back(report_of(analysis, frame));
+      }
     }
-    Verdict verdict = censor_.judge(reports, frame.info.width, frame.info.height, frame.time, settings,
-                                    explain_missing_results(frame));
+    const std::string loss = explain_missing_results(frame);
+    Verdict verdict =
+        foreign && ((reports.empty() && loss.empty()) || foreign->action == Verdict::Action::kBlackOut)
+            ? *std::exchange(foreign, std::nullopt)
+            : censor_.judge(reports, frame.info.width, frame.info.height, frame.time, settings, loss);
+    // Before the picture can be held.
+    if (foreign && !foreign->areas.empty())
+      hide(frame.map(GST_MAP_READWRITE).get(), foreign->areas, settings.method);
     if (!verdict.warning.empty()) frame.warn(verdict.warning);
 
     Held released;
@@ -90,6 +125,7 @@ class Redact {
     }
   };
 
+  ForeignBoxes foreign_;
   Censor censor_;
   Held held_;
 };
@@ -123,4 +159,6 @@ static void gst_subcat_redact_class_init(GstSubcatRedactClass* klass) {
   type.add("max-age", &RedactSettings::max_age,
            "Milliseconds for which earlier and tracked boxes may stand in for a frame's own result "
            "(0 = drop frames that have none)");
+  type.add("assume-analyzed", &RedactSettings::assume_analyzed,
+           "For another detector upstream: take a frame without boxes for one in which it found nothing");
 }

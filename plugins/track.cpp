@@ -2,8 +2,10 @@
 #include <map>
 
 #include "base/element.h"
+#include "base/neighbours.h"
 #include "gst/upright.h"
 #include "meta/analytics.h"
+#include "meta/foreign.h"
 #include "meta/geometry.h"
 #include "meta/publishing.h"
 #include "subcat/tracker.h"
@@ -23,13 +25,16 @@ struct Tracks {
 
   void advance(const Frame& frame, Analysis& analysis, const Mapping& mapping) {
     const Origin& origin = analysis.origin;
-    if (origin.has_result()) tracker.update(analysis.detections, frame.time - origin.age);
     // While a result is on its way, the tracks must stay at a time before the frame that it describes.
-    if (mapping == frame.picture && !origin.pending) {
+    const bool in_step = mapping == frame.picture && !origin.pending;
+    const bool own = in_step && origin.result == Timing::Result::kOwn;
+    if (origin.has_result() && !own) tracker.update(analysis.detections, frame.time - origin.age);
+    if (in_step) {
       const MappedFrame mapped = frame.map(GST_MAP_READ);
-      tracker.follow(
-          mapping.is_identity() ? mapped.view() : upright_copy(mapped.view(), mapping, false).view(),
-          frame.time);
+      const OwnedFrame turned =
+          mapping.is_identity() ? OwnedFrame() : upright_copy(mapped.view(), mapping, own);
+      const FrameView picture = mapping.is_identity() ? mapped.view() : turned.view();
+      own ? tracker.update(analysis.detections, picture, frame.time) : tracker.follow(picture, frame.time);
     }
     const std::vector<Detection> objects = tracker.objects_at(frame.time, mapping.width, mapping.height);
     analysis.tracked = true;
@@ -49,6 +54,7 @@ class Track {
  public:
   bool process(const Frame& frame, const TrackSettings& settings) {
     if (frame.discontinuous) sources_.clear();
+    foreign_.adopt(frame);
     bool any = false;
     for (Analysis& analysis : results_of(frame.buffer).analyses) {
       const auto mapping = find_mapping(frame, analysis.source);
@@ -58,7 +64,8 @@ class Track {
       tracks.tracker.set_options({settings.max_coast / 1000.0, settings.max_lost / 1000.0});
       tracks.advance(frame, analysis, *mapping);
     }
-    if (const std::string loss = explain_loss(frame); !loss.empty() || !any)
+    if (const std::string loss = explain_loss(frame);
+        !loss.empty() || (!any && !may_have_other_detector(frame.element)))
       frame.warn(loss.empty() ? "there are no detections to track: put subcatdetect upstream" : loss);
     publish_summary(frame);
     return true;
@@ -67,6 +74,7 @@ class Track {
  private:
   std::shared_ptr<int64_t> last_id_ = std::make_shared<int64_t>(0);
   std::map<uint64_t, Tracks> sources_;
+  ForeignBoxes foreign_;
 };
 
 }  // namespace

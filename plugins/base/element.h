@@ -114,9 +114,9 @@ class ElementClass {
   }
 
   // Each of these installs a property for a member of the settings, with that member's default.
-  void add(const char* name, bool Settings::*member, const char* blurb) {
-    install(g_param_spec_boolean(name, name, blurb, defaults_.*member, kPlaying), member, g_value_get_boolean,
-            g_value_set_boolean);
+  void add(const char* name, bool Settings::*member, const char* blurb, bool while_playing = true) {
+    install(g_param_spec_boolean(name, name, blurb, defaults_.*member, while_playing ? kPlaying : kReady),
+            member, g_value_get_boolean, g_value_set_boolean);
   }
 
   void add(const char* name, int Settings::*member, const char* blurb, int least = 0) {

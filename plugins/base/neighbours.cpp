@@ -76,6 +76,26 @@ std::vector<Hop> hops_upstream(GstBaseTransform* element) {
   return hops;
 }
 
+bool may_have_other_detector(GstBaseTransform* element) {
+  const std::vector<Hop> hops = hops_upstream(element);
+  const auto is_plain = [](GstElement* other) {
+    GstElementFactory* factory = other ? gst_element_get_factory(other) : nullptr;
+    if (!factory) return false;
+    const std::string_view name = GST_OBJECT_NAME(factory);
+    const std::string_view kind = gst_element_factory_get_metadata(factory, GST_ELEMENT_METADATA_KLASS);
+    const auto plain = {"Source", "Decoder", "Converter", "Generic", "Demuxer", "Parser"};
+    return name.starts_with("subcat") ||
+           (name != "appsrc" && name != "identity" && std::ranges::any_of(plain, [&](const char* word) {
+              return kind.find(word) != std::string_view::npos;
+            }));
+  };
+  const PadPtr first(gst_pad_get_peer(hops.empty() ? element->sinkpad : hops.back().in.get()));
+  const std::unique_ptr<GstElement, Unref> source(
+      first && !GST_IS_PROXY_PAD(first.get()) ? gst_pad_get_parent_element(first.get()) : nullptr);
+  return !is_plain(source.get()) ||
+         !std::ranges::all_of(hops, [&](const Hop& hop) { return is_plain(hop.element.get()); });
+}
+
 bool is_turned_upstream(GstBaseTransform* element) {
   return std::ranges::any_of(hops_upstream(element), obeys_tag);
 }

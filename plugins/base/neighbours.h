@@ -25,6 +25,10 @@ struct Hop {
 /// Nearest first. Where streams meet, it follows the one with the most detectors.
 std::vector<Hop> hops_upstream(GstBaseTransform* element);
 
+/// False if all upstream is known to attach no boxes: a source other than an app, decoders, converters and
+/// queues.
+bool may_have_other_detector(GstBaseTransform* element);
+
 /// Whether an element upstream has obeyed the image-orientation tag. Before 1.24, videoflip passes it on even
 /// so.
 bool is_turned_upstream(GstBaseTransform* element);

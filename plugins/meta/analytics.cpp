@@ -1,5 +1,7 @@
 #include "meta/analytics.h"
 
+#include <algorithm>
+
 #if HAVE_GST_ANALYTICS
 #include <gst/analytics/analytics.h>
 #endif
@@ -18,7 +20,7 @@ GstAnalyticsRelationMeta* relations_of(GstBuffer* buffer) {
 
 void add_analytics(GstBuffer* buffer, Analysis& analysis, const Mapping& mapping) {
   // An empty meta says "nothing here", which is true only of an analysed frame.
-  if (!analysis.origin.has_result() && analysis.objects.empty()) return;
+  if (analysis.objects.empty() && (!analysis.origin.has_result() || analysis.is_foreign())) return;
   GstAnalyticsRelationMeta* relations = relations_of(buffer);
   for (Published& published : analysis.objects) {
     const Detection& object = published.detection;
@@ -50,6 +52,33 @@ void add_analytics(GstBuffer* buffer, const Analysis& analysis, const std::map<i
   }
 }
 
+bool read_analytics(GstBuffer* buffer, std::span<const Analysis> known, std::vector<Published>& found) {
+  GstAnalyticsRelationMeta* relations = gst_buffer_get_analytics_relation_meta(buffer);
+  // Our own entries cannot be withdrawn, so beside our detectors there is no telling whose they are.
+  if (!relations || !known.empty()) return false;
+  gpointer state = nullptr;
+  bool any = false;
+  for (GstAnalyticsODMtd entry;
+       gst_analytics_relation_meta_iterate(relations, &state, gst_analytics_od_mtd_get_mtd_type(), &entry);) {
+    any = true;
+    int x = 0, y = 0, width = 0, height = 0;
+    float confidence = 1;
+    gst_analytics_od_mtd_get_location(&entry, &x, &y, &width, &height, &confidence);
+    const char* label = g_quark_to_string(gst_analytics_od_mtd_get_obj_type(&entry));
+    const Detection object{.label = label ? label : "",
+                           .confidence = confidence < 0 ? 1 : confidence,
+                           .box = {static_cast<float>(x), static_cast<float>(y), static_cast<float>(width),
+                                   static_cast<float>(height)}};
+    const auto same = std::ranges::find_if(found, [&](const Published& other) {
+      return !other.analytics_id && other.detection.label == object.label &&
+             overlap(other.detection.box, object.box) > 0.9F;
+    });
+    (same == found.end() ? found.emplace_back(Published{object}) : *same).analytics_id = entry.id;
+  }
+  // A classifier's entries say nothing of objects.
+  return any || gst_analytics_relation_get_length(relations) == 0;
+}
+
 void add_analytics(GstBuffer* buffer, const Scene& scene) {
   if (scene.scores.empty()) return;
   std::vector<float> confidences;
@@ -68,6 +97,10 @@ void add_analytics(GstBuffer* buffer, const Scene& scene) {
 void add_analytics(GstBuffer* /*buffer*/, Analysis& /*analysis*/, const Mapping& /*mapping*/) {}
 void add_analytics(GstBuffer* /*buffer*/, const Analysis& /*analysis*/,
                    const std::map<int64_t, TrackLife>& /*tracks*/) {}
+bool read_analytics(GstBuffer* /*buffer*/, std::span<const Analysis> /*known*/,
+                    std::vector<Published>& /*found*/) {
+  return false;
+}
 void add_analytics(GstBuffer* /*buffer*/, const Scene& /*scene*/) {}
 
 #endif

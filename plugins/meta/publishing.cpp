@@ -28,6 +28,24 @@ GstStructure* describe(const Detection& object) {
     gst_structure_set(fields, "track", G_TYPE_INT64, object.track, "predicted", G_TYPE_BOOLEAN,
                       gboolean{object.predicted}, nullptr);
   }
+  if (!object.scene_label.empty()) {
+    gst_structure_set(fields, "scene-label", G_TYPE_STRING, object.scene_label.c_str(), "scene-confidence",
+                      G_TYPE_DOUBLE, double{object.scene_confidence}, nullptr);
+  }
+  return fields;
+}
+
+GstStructure* describe(const CountEvent& event) {
+  using enum CountEvent::Kind;
+  const bool crossing = event.kind == kForward || event.kind == kBackward;
+  GstStructure* fields =
+      gst_structure_new("event", "event", G_TYPE_STRING, name_of(event.kind), crossing ? "line" : "zone",
+                        G_TYPE_STRING, event.place.c_str(), "track", G_TYPE_INT64, event.track, "label",
+                        G_TYPE_STRING, event.label.c_str(), nullptr);
+  if (crossing)
+    gst_structure_set(fields, "direction", G_TYPE_STRING, event.kind == kForward ? "forward" : "backward",
+                      nullptr);
+  if (event.kind == kLeave) gst_structure_set(fields, "dwell", G_TYPE_DOUBLE, event.dwell, nullptr);
   return fields;
 }
 
@@ -80,35 +98,8 @@ void set_frame_fields(GstStructure* fields, const Record& record) {
   if (record.counts) {
     set_array(fields, "lines", record.counts->lines);
     set_array(fields, "zones", record.counts->zones);
+    set_array(fields, "events", record.counts->events);
   }
-}
-
-std::set<int> roi_ids(GstBuffer* buffer) {
-  std::set<int> ids;
-  gpointer state = nullptr;
-  while (GstMeta* meta =
-             gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)) {
-    ids.insert(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta)->id);
-  }
-  return ids;
-}
-
-void add_roi(const Frame& frame, const Detection& object, const Box& box, int id) {
-  const auto pixels = [](float value) { return static_cast<guint>(value); };
-  GstVideoRegionOfInterestMeta* roi =
-      gst_buffer_add_video_region_of_interest_meta(frame.buffer, object.label.c_str(), pixels(box.x),
-                                                   pixels(box.y), pixels(box.width), pixels(box.height));
-  roi->id = id;
-  roi->parent_id = -1;
-  const double width = frame.info.width;
-  const double height = frame.info.height;
-  // As DL Streamer writes it.
-  gst_video_region_of_interest_meta_add_param(
-      roi, gst_structure_new("detection", "confidence", G_TYPE_DOUBLE, double{object.confidence}, "label",
-                             G_TYPE_STRING, object.label.c_str(), "label_id", G_TYPE_INT, object.label_id,
-                             "x_min", G_TYPE_DOUBLE, box.x / width, "x_max", G_TYPE_DOUBLE,
-                             box.right() / width, "y_min", G_TYPE_DOUBLE, box.y / height, "y_max",
-                             G_TYPE_DOUBLE, box.bottom() / height, nullptr));
 }
 
 // Takes from `former` the entry of the detection that a tracked object continues.
@@ -155,15 +146,43 @@ void register_public_meta() {
   gst_meta_register_custom(kPublicMeta, no_tags.data(), nullptr, nullptr, nullptr);
 }
 
+GstVideoRegionOfInterestMeta* add_roi(const Frame& frame, const Detection& object, const Box& box, int id) {
+  const auto pixels = [](float value) { return static_cast<guint>(value); };
+  GstVideoRegionOfInterestMeta* roi =
+      gst_buffer_add_video_region_of_interest_meta(frame.buffer, object.label.c_str(), pixels(box.x),
+                                                   pixels(box.y), pixels(box.width), pixels(box.height));
+  roi->id = id;
+  roi->parent_id = -1;
+  const double width = frame.info.width;
+  const double height = frame.info.height;
+  // As DL Streamer writes it.
+  gst_video_region_of_interest_meta_add_param(
+      roi, gst_structure_new("detection", "confidence", G_TYPE_DOUBLE, double{object.confidence}, "label",
+                             G_TYPE_STRING, object.label.c_str(), "label_id", G_TYPE_INT, object.label_id,
+                             "x_min", G_TYPE_DOUBLE, box.x / width, "x_max", G_TYPE_DOUBLE,
+                             box.right() / width, "y_min", G_TYPE_DOUBLE, box.y / height, "y_max",
+                             G_TYPE_DOUBLE, box.bottom() / height, nullptr));
+  return roi;
+}
+
 void publish_objects(const Frame& frame, Analysis& analysis, std::span<const Detection> objects) {
   const auto mapping = find_mapping(frame, analysis.source);
   if (!mapping) return;
   std::vector<Published> former = std::exchange(analysis.objects, {});
-  for (const Published& object : former) {
-    if (auto* roi = gst_buffer_get_video_region_of_interest_meta_id(frame.buffer, object.roi_id)) {
-      gst_buffer_remove_meta(frame.buffer, &roi->meta);
+  // What other elements noted on a ROI stays with its object.
+  std::multimap<int, std::shared_ptr<GstStructure>> notes;
+  std::set<int> replaced;
+  for (const Published& object : former) replaced.insert(object.roi_id);
+  for (GstVideoRegionOfInterestMeta* roi : rois_of(frame.buffer)) {
+    if (replaced.erase(roi->id) == 0) continue;
+    for (const GList* param = roi->params; param; param = param->next) {
+      if (!gst_structure_has_name(GST_STRUCTURE(param->data), "detection"))
+        notes.emplace(roi->id, std::shared_ptr<GstStructure>(gst_structure_copy(GST_STRUCTURE(param->data)),
+                                                             gst_structure_free));
     }
+    gst_buffer_remove_meta(frame.buffer, &roi->meta);
   }
+  std::vector<int> former_ids;
   std::set<int> taken = roi_ids(frame.buffer);
   for (const Analysis& other : results_of(frame.buffer).analyses) {
     for (const Published& object : other.objects) taken.insert(object.roi_id);
@@ -172,13 +191,17 @@ void publish_objects(const Frame& frame, Analysis& analysis, std::span<const Det
   const auto count = std::ssize(taken) + std::ssize(objects);
   for (const Detection& object : objects) {
     int& id = analysis.objects.emplace_back(continued(object, former)).roi_id;
+    former_ids.push_back(id);
     if (id >= 0 && (id >= count || !taken.insert(id).second)) id = -1;
   }
   int next_id = 0;
   for (Published& object : analysis.objects) {
     while (object.roi_id < 0 && !taken.insert(next_id).second) ++next_id;
     if (object.roi_id < 0) object.roi_id = next_id;
-    add_roi(frame, object.detection, mapping->to_frame(object.detection.box), object.roi_id);
+    auto* roi = add_roi(frame, object.detection, mapping->to_frame(object.detection.box), object.roi_id);
+    for (auto [note, end] = notes.equal_range(former_ids[&object - analysis.objects.data()]); note != end;
+         ++note)
+      gst_video_region_of_interest_meta_add_param(roi, gst_structure_copy(note->second.get()));
   }
   add_analytics(frame.buffer, analysis, *mapping);
 }

@@ -11,6 +11,9 @@ inline constexpr const char* kPostMessagesBlurb = "Post the results on the bus";
 
 void register_public_meta();
 
+/// `box` is in the frame's pixels.
+GstVideoRegionOfInterestMeta* add_roi(const Frame& frame, const Detection& object, const Box& box, int id);
+
 /// Replaces the analysis's public objects. Nothing is published if its boxes were lost.
 void publish_objects(const Frame& frame, Analysis& analysis, std::span<const Detection> objects);
 

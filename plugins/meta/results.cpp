@@ -31,6 +31,21 @@ Results& results_of(GstBuffer* buffer) {
   return results ? *results : ResultsMeta::add(buffer, {});
 }
 
+std::vector<GstVideoRegionOfInterestMeta*> rois_of(GstBuffer* buffer) {
+  std::vector<GstVideoRegionOfInterestMeta*> rois;
+  gpointer state = nullptr;
+  while (GstMeta* meta =
+             gst_buffer_iterate_meta_filtered(buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))
+    rois.push_back(reinterpret_cast<GstVideoRegionOfInterestMeta*>(meta));
+  return rois;
+}
+
+std::set<int> roi_ids(GstBuffer* buffer) {
+  std::set<int> ids;
+  for (const GstVideoRegionOfInterestMeta* roi : rois_of(buffer)) ids.insert(roi->id);
+  return ids;
+}
+
 Summary summarize(const Frame& frame) {
   Summary summary{
       {.frame = frame.index, .pts = frame.pts, .width = frame.info.width, .height = frame.info.height}};
@@ -40,6 +55,7 @@ Summary summarize(const Frame& frame) {
   record.scene = results->scene;
   record.counts = results->counts;
   if (results->analyses.empty()) add_origin(record, results->scene_origin);
+  const std::set<int> present = roi_ids(frame.buffer);
   for (const Analysis& analysis : results->analyses) {
     if (analysis.raw) continue;
     if (!record.objects) record.objects.emplace();
@@ -48,9 +64,10 @@ Summary summarize(const Frame& frame) {
       summary.boxes_lost = true;
       continue;
     }
-    add_origin(record, analysis.origin);
+    // Beside a detector of ours, other boxes do not make a frame an analysed one.
+    if (!analysis.is_foreign() || results->analyses.size() == 1) add_origin(record, analysis.origin);
     for (const Published& object : analysis.objects) {
-      if (!gst_buffer_get_video_region_of_interest_meta_id(frame.buffer, object.roi_id)) continue;
+      if (!present.contains(object.roi_id)) continue;
       record.objects->emplace_back(object.detection).box = mapping->to_frame(object.detection.box);
     }
     const std::vector<Detection>& accepted = analysis.detections.accepted;
@@ -75,7 +92,9 @@ std::string explain_loss(const Frame& frame) {
 std::string explain_missing_results(const Frame& frame) {
   const Results* results = ResultsMeta::find(frame.buffer);
   const auto detectors = std::ranges::count_if(hops_upstream(frame.element), &Hop::is_detector);
-  return detectors > (results ? std::ssize(results->analyses) : 0) ? explain_lost_boxes(frame) : "";
+  return detectors > (results ? std::ranges::count(results->analyses, false, &Analysis::is_foreign) : 0)
+             ? explain_lost_boxes(frame)
+             : "";
 }
 
 }  // namespace subcat::gst

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "base/filter.h"
@@ -25,16 +26,19 @@ struct Published {
 
 /// One detector's contribution. Its boxes are in the pixels of the picture that it analysed.
 struct Analysis {
-  uint64_t source = 0;
+  uint64_t source = 0;  ///< 0 for the boxes of detectors that are not ours, which have no model.
   std::shared_ptr<const Search> search;
   std::shared_ptr<const Model> model;
   Origin origin;
-  bool thorough = false;  ///< It was scanned as redaction needs.
-  bool raw = true;        ///< `candidates` wait for subcatcalibrate.
+  bool thorough =
+      false;        ///< It was scanned as redaction needs; if foreign, the frame is known to be analysed.
+  bool raw = true;  ///< `candidates` wait for subcatcalibrate.
   bool tracked = false;
   std::vector<Candidate> candidates;
   Detections detections;           ///< All of them, whatever `max-detections` says.
   std::vector<Published> objects;  ///< The first accepted detections, or the tracker's view of them all.
+
+  bool is_foreign() const { return source == 0; }
 };
 
 struct Results {
@@ -46,6 +50,9 @@ struct Results {
 
 /// Adds empty results if the buffer has none.
 Results& results_of(GstBuffer* buffer);
+
+std::vector<GstVideoRegionOfInterestMeta*> rois_of(GstBuffer* buffer);
+std::set<int> roi_ids(GstBuffer* buffer);
 
 struct Summary {
   Record record;

@@ -19,13 +19,109 @@ TEST_F(Downstream, TracksAreCountedAndPredictedBetweenAnalyses) {
     EXPECT_EQ(record["objects"][0].value("predicted", false), i % 2 == 1);
   }
   EXPECT_NEAR(record["objects"][0]["x"].get<int>(), 144, 5);
-  EXPECT_EQ(record["lines"], Json::parse(R"({"door": {"forward": 1, "backward": 0}})"));
+  EXPECT_EQ(
+      record["lines"],
+      Json::parse(
+          R"({"door": {"forward": 1, "backward": 0, "labels": {"wheel": {"forward": 1, "backward": 0}}}})"));
   EXPECT_EQ(record["zones"]["right"], 1);
-  EXPECT_THAT(harness.messages(GST_MESSAGE_ELEMENT).back(), testing::StartsWith("subcat-count"));
+  EXPECT_THAT(harness.messages(GST_MESSAGE_ELEMENT).back(),
+              testing::AllOf(testing::StartsWith("subcat-count"), HasSubstr("forward")));
+  EXPECT_EQ(record["zone_details"]["right"]["labels"]["wheel"], 1);
+  EXPECT_NEAR(record["zone_details"]["right"]["dwell"]["1"].get<double>(), 0.9, 0.15);
   harness.seek();
   record = harness.record(wheel_at(30));
   EXPECT_EQ(record["objects"].at(0)["track"], 2);
   EXPECT_EQ(record["lines"]["door"]["backward"], 0);
+}
+
+TEST_F(Downstream, EventsAreInTheRecordAndOnTheBus) {
+  Harness harness(detect("post-messages=false") + " ! subcattrack ! subcatcount lines=door:50%,0%,50%,100%");
+  Json events = Json::array();
+  for (int i = 0; i < 12; ++i) {
+    for (const Json& event :
+         harness.record(wheel_at(static_cast<float>(40 + 8 * i))).value("events", Json::array()))
+      events.push_back(event);
+  }
+  ASSERT_EQ(events.size(), 1);
+  EXPECT_THAT(
+      events[0].dump(),
+      testing::ContainsRegex(
+          R"("direction":"forward","event":"cross".*"label":"wheel","line":"door","pts":0.[78],"track":1)"));
+  EXPECT_THAT(harness.messages(GST_MESSAGE_ELEMENT).back(), testing::ContainsRegex("events=.*cross"));
+  Harness outside(detect() + " ! subcatcount zones=z:300,0,400,0,400,90");
+  EXPECT_FALSE(outside.push(wheel_at()));
+  EXPECT_THAT(outside.messages(GST_MESSAGE_ERROR), ElementsAre(HasSubstr("outside the frame")));
+}
+
+TEST_F(Downstream, RegionsAndMasksChooseTheObjectsInEveryFormat) {
+  for (const char* format : {"I420", "NV12", "YUY2", "BGRx"}) {
+    for (const auto& [areas, wanted] :
+         {std::pair("region=51,0,50%,100%", 1), {"mask=0,0,50%,100%", 0}, {"mask=70%,0,100%,100%", 1}}) {
+      cv::Mat picture = lamp_picture("red", {321, 161}, {75, 50, 60, 60});
+      Harness harness(std::string("subcatdetect n-threads=1 labels=red model=") + lamps_model() + " " +
+                      areas);
+      const Json objects =
+          record_of(harness.push(harness.frame(picture, gst_video_format_from_string(format))))["objects"];
+      ASSERT_EQ(objects.size(), wanted) << format << ' ' << areas;
+      if (wanted > 0) {
+        EXPECT_GT(overlap(box_of(objects[0]), {75, 50, 60, 60}), 0.6);
+      }
+    }
+  }
+}
+
+TEST_F(Downstream, ScenesAreFoundInARegionAndInsideObjects) {
+  cv::Mat picture;
+  cv::hconcat(texture("stripes", {120, 120}, 4), texture("dots", {120, 120}, 4), picture);
+  EXPECT_EQ(Harness(scene("region=0,0,50%,100%")).record(picture)["scene_label"], "patterned");
+  EXPECT_EQ(Harness(scene("region=120,0,240,120")).record(picture)["scene_label"], "spotted");
+  Harness harness(scene("objects=box") + " ! subcattrack");
+  gst::BufferPtr frame = harness.frame(picture);
+  gst_buffer_add_video_region_of_interest_meta(frame.get(), "box", 120, 0, 120, 120);
+  gst_buffer_add_video_region_of_interest_meta(frame.get(), "other", 0, 0, 120, 120);
+  const Json record = record_of(harness.push(std::move(frame)));
+  ASSERT_EQ(record["objects"].size(), 2);
+  for (const Json& object : record["objects"])
+    EXPECT_EQ(object.value("scene_label", ""), object["label"] == "box" ? "spotted" : "");
+  EXPECT_FALSE(record.contains("scene_label"));
+}
+
+TEST_F(Downstream, AnotherDetectorsBoxesAreTrackedCountedAndLogged) {
+  write("log", "{}\n");
+  Harness harness(
+      "subcattrack ! subcatcount lines=door:120,0,120,160 ! subcatoverlay trails=2000 ! subcatjson "
+      "location=log append=true");
+  gst::BufferPtr out;
+  for (int i = 0; i < 14; ++i) {
+    gst::BufferPtr frame = harness.frame(cv::Mat(160, 240, CV_8U, cv::Scalar(0)));
+    for (int k = 0; i > 0 && k < 2; ++k) {
+      auto* roi = gst_buffer_add_video_region_of_interest_meta(frame.get(), "cat", 40 + 8 * i * k,
+                                                               20 + 70 * k, 40, 40);
+      gst_video_region_of_interest_meta_add_param(roi, gst_structure_new_empty("breed"));
+    }
+    out = harness.push(std::move(frame));
+  }
+  const std::vector<Json> records = json_lines(contents("log"));
+  ASSERT_EQ(records.size(), 15);
+  EXPECT_EQ(records.back()["objects"].size(), 2);
+  EXPECT_EQ(records.back()["lines"]["door"]["labels"]["cat"]["forward"], 1);
+  EXPECT_TRUE(gst_video_region_of_interest_meta_get_param(
+      gst_buffer_get_video_region_of_interest_meta_id(out.get(), 1), "breed"));
+  EXPECT_GT(harness.pixels(out).at<uint8_t>(110, 100), 50) << "the trail";
+  EXPECT_THAT(harness.messages(GST_MESSAGE_WARNING), testing::IsEmpty());
+  EXPECT_THAT(
+      problems_of("videotestsrc num-buffers=1 ! videoconvert ! subcatcount zones=z:0,0,9,0,9,9 ! fakesink"),
+      HasSubstr("nothing to count"));
+}
+
+TEST_F(Downstream, RedactionOfAnotherDetectorsBoxesFailsClosed) {
+  for (const bool assumed : {false, true}) {
+    Harness harness(assumed ? "subcatredact assume-analyzed=true" : "subcattrack ! subcatredact");
+    gst::BufferPtr frame = harness.frame(wheel_at());
+    gst_buffer_add_video_region_of_interest_meta(frame.get(), "wheel", 60, 40, 64, 64);
+    EXPECT_LT(likeness(wheel_at(), harness.pixels(harness.push(std::move(frame)))), 0.5);
+    EXPECT_EQ(harness.push(wheel_at()) != nullptr, assumed);
+  }
 }
 
 TEST_F(Downstream, LinesWithoutATrackerAreAnError) {
