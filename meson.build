@@ -1,5 +1,5 @@
 project('subcat', 'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
   default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false',
@@ -22,24 +22,43 @@ highway = dependency('libhwy', include_type: 'system')
 json = dependency('nlohmann_json', include_type: 'system')
 tbb = dependency('tbb', include_type: 'system')
 
+dl = dependency('dl')
+
+with_training = get_option('tool') or get_option('tests') or get_option('benchmarks') or get_option('fuzzers') or get_option('python')
+if with_training
+  # Debian keeps opencv4.pc in the package that pulls in every module, so the few needed are found one by one.
+  opencv_headers = declare_dependency(include_directories: include_directories(get_option('opencv_include_dir'), is_system: true))
+  opencv = [opencv_headers, cpp.find_library('opencv_core'), cpp.find_library('opencv_imgproc')]
+  opencv_codecs = cpp.find_library('opencv_imgcodecs')
+endif
+
 subdir('lib')
-subdir('lib/gst')
-subdir('plugins')
-if get_option('tool') or get_option('tests') or get_option('benchmarks') or get_option('fuzzers')
+if get_option('plugin')
+  subdir('lib/gst')
+  subdir('plugins')
+endif
+if with_training
   subdir('lib/train')
 endif
 if get_option('tool') or get_option('benchmarks')
   subdir('tools')
-  subdir('models/base')
+  subdir('models/trainer')
 endif
 
-install_data('models/backgrounds.jpg', 'models/base.subcat', 'models/person.subcat', 'models/scenes15.subcat',
-  'models/voc20.subcat', install_dir: model_dir)
+bundled_files = files('models/backgrounds.jpg', 'models/base.subcat', 'models/face.subcat', 'models/pedestrian.subcat',
+  'models/person.subcat', 'models/scenes15.subcat', 'models/voc20.subcat')
+install_data(bundled_files, install_dir: model_dir)
+if get_option('python')
+  subdir('python/subcat')
+endif
 
 devenv = environment()
 devenv.prepend('GST_PLUGIN_PATH', meson.project_build_root() / 'plugins')
 devenv.prepend('SUBCAT_MODEL_PATH', meson.project_source_root() / 'models')
 devenv.prepend('PATH', meson.project_build_root() / 'tools')
+if get_option('python')
+  devenv.prepend('PYTHONPATH', meson.project_build_root() / 'python')
+endif
 devenv.set('SUBCAT_BUILD', meson.project_build_root())
 meson.add_devenv(devenv)
 

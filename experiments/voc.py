@@ -121,38 +121,11 @@ def compare_sizes(scorer: Scorer) -> None:
     print_table(["K", *TWO, "mean, less that of K = 15"], rows)
 
 
-def show_voc20(scorer: Scorer) -> None:
-    labels = sorted(chain(FIVE, *OTHERS, ["person"]))
-    content = VOC20.read_bytes()
-    copy = WORK / f"voc20-{hashlib.sha256(content).hexdigest()[:8]}.subcat"
-    copy.write_bytes(content)
-    scores = scorer.score(copy, labels)
-    rows = [[label, f"{aps[0]:.1f}"] for label, aps in zip(labels, scores)]
-    print_table(["voc20", "AP"], [*rows, ["mean", with_interval(scores.mean(axis=0))]])
-
-
-def make_model() -> None:
-    groups = [train(FIVE, VARIANTS[BEST]), *(train(labels, "--parts 8") for labels in OTHERS)]
-    # With ten times the boxes of most labels, it has more hard negatives than 2 GB can hold. It uses 3.3 GB.
-    groups.append(train(["person"], "--parts 8", gigabytes_each=16))
-    subprocess.run(["subcat", "merge", *map(str, groups), "-o", str(VOC20)], stdout=sys.stderr, check=True)
-
-
-def make_tables() -> None:
+def main() -> None:
+    WORK.mkdir(parents=True, exist_ok=True)
     scorer = Scorer(VOC)
     compare_variants(scorer)
     compare_sizes(scorer)
-    show_voc20(scorer)
-
-
-def main() -> None:
-    steps = {"model": make_model, "tables": make_tables}
-    chosen = sys.argv[1:] or list(steps)
-    if not steps.keys() >= set(chosen):
-        sys.exit(__doc__)
-    WORK.mkdir(parents=True, exist_ok=True)
-    for step in chosen:
-        steps[step]()
 
 
 if __name__ == "__main__":

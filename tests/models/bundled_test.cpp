@@ -93,7 +93,7 @@ TEST_F(Bundled, TracksAndCountsOnVtest) {
   EXPECT_GE(report("MOTA at every third frame", score_tracks(objects_in(run(3)), truth).mota), 81.5);
 
   // Every change of side of a true box's centre is a crossing.
-  for (const auto& [name, points] : parse_lines(lines)) {
+  for (const auto& [name, points, shares] : parse_lines(lines)) {
     std::map<int64_t, bool> sides;
     int crossings = 0;
     for (const auto& people : truth) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "teacher.h"
 #include "train/net/descent.h"
 #include "train/net/objective.h"
 #include "train/net/picture_store.h"
@@ -14,7 +15,7 @@ class Imitation {
   static constexpr BatchShape kBatch{4, 6, 192};
   static constexpr Objective kObjective{.labels = 1, .subcategories = 2, .box_weight = 2, .by_size = false};
 
-  /// `maps` is the folder that teacher.py wrote. It borrows the pictures.
+  /// `maps` is the folder that teacher_maps.py wrote. It borrows the pictures.
   Imitation(const std::vector<Picture>& pictures, const std::filesystem::path& maps);
 
   /// The layers, then a head with the templates and the teacher's channels, then one for the coarsest map.
@@ -23,17 +24,9 @@ class Imitation {
   Example operator()(Random& random) const;
 
  private:
-  struct TeacherMap {
-    int columns = 0;
-    int rows = 0;
-    std::string bytes;
-  };
-  float imitation_loss(int picture, const CropView& view, int cell_size, std::span<float> cells, int first,
-                       float weight) const;
-
   const std::vector<Picture>& pictures_;
   PictureStore store_;
-  std::vector<TeacherMap> maps_;
+  Teacher teacher_;
   std::vector<int> draws_;
 };
 

@@ -1,4 +1,4 @@
-// Trains the base network: see models/train.sh.
+// Trains the base network and the bundled detectors: see models/train.sh.
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
@@ -6,9 +6,9 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "course.h"
 #include "imitation.h"
-#include "io/files.h"
-#include "io/tensor_file.h"
+#include "long_descent.h"
 #include "subcat/error.h"
 #include "synthesis.h"
 #include "train/net/quantization.h"
@@ -38,30 +38,23 @@ std::vector<Picture> base_pictures(const fs::path& data) {
 Model base_model(const FloatNetwork& network, const Imitation& lesson) {
   const auto features = std::make_shared<const net::Network>(
       quantize_layers(network, Imitation::kBatch, std::cref(lesson)), -5, 3);
-  Mixture mixture{.label = "object", .score_floor = -3.5F, .confidence = {-3, -2.5F}};
-  mixture.extractor = features;
-  const FloatLayer& head = *std::ranges::find_if(network, &FloatLayer::head);
-  for (int k = 0; k < Imitation::kObjective.subcategories; ++k)
-    mixture.subcategories.push_back(quantize_template(head, k, *features, 2.5F));
+  Mixture mixture = quantize_mixture(*std::ranges::find_if(network, &FloatLayer::head), 0,
+                                     Imitation::kObjective.subcategories, features, 2.5F);
+  mixture.label = "object";
+  mixture.confidence = {-3, -2.5F};
   return {{mixture}};
 }
 
 void train_base(const Arguments& arguments) {
-  constexpr int kStepsPerCheckpoint = 250;
   const std::vector<Picture> pictures = base_pictures(arguments.data);
   const Imitation lesson(pictures, arguments.maps);
   Descent descent(Imitation::untrained_network(), Imitation::kBatch, 300, 0);
-  if (fs::exists(arguments.state)) descent.restore(read_file(arguments.state, kMaxModelBytes));
-  for (float loss = 0; descent.steps() < arguments.steps;) {
+  descend_long(descent, arguments.state, arguments.steps, [&] {
     const auto step = static_cast<float>(descent.steps());
     const float share =
         std::min({(step + 1) / 100, 1.F, (1 - step / static_cast<float>(arguments.steps)) / 0.6F});
-    loss += descent.step(std::cref(lesson), {8e-3F * share, 3e-4F * share, 0.05F});
-    if (descent.steps() % kStepsPerCheckpoint != 0) continue;
-    fmt::print(stderr, "step {}: loss {:.1f}\n", descent.steps(),
-               std::exchange(loss, 0) / kStepsPerCheckpoint);
-    write_file_atomically(arguments.state, descent.save());
-  }
+    return descent.step(std::cref(lesson), {8e-3F * share, 3e-4F * share, 0.05F});
+  });
   save_model(base_model(descent.average(), lesson), arguments.output);
 }
 
@@ -85,11 +78,11 @@ int main(int argc, char** argv) try {
   using namespace subcat::train;
   cv::setNumThreads(0);
   Arguments arguments;
-  CLI::App app("Makes what subcat train starts from");
+  CLI::App app("Makes the bundled networks");
   app.require_subcommand(1);
   app.add_option("data", arguments.data, "The folder of the public data sets")->required();
   CLI::App* network = app.add_subcommand("network")->callback([&] { train_base(arguments); });
-  network->add_option("maps", arguments.maps, "What teacher.py wrote")->required();
+  network->add_option("maps", arguments.maps, "What teacher_maps.py wrote")->required();
   network->add_option("state", arguments.state, "A file to resume from")->required();
   CLI::App* backgrounds = app.add_subcommand("backgrounds")->callback([&] { write_backgrounds(arguments); });
   backgrounds->add_option("base", arguments.state, "The base network")->required();
@@ -97,6 +90,14 @@ int main(int argc, char** argv) try {
   for (CLI::App* command : {network, backgrounds}) {
     command->add_option("output", arguments.output)->required();
     command->add_option("--steps", arguments.steps)->required();
+  }
+  for (const Recipe& recipe : {people_recipe(), voc20_recipe()}) {
+    CLI::App* command = app.add_subcommand(recipe.name)->callback([&arguments, recipe] {
+      Course(recipe, arguments.data, arguments.state).run(arguments.output);
+    });
+    command->add_option("work", arguments.state, "A folder with what the teachers wrote, to resume from")
+        ->required();
+    command->add_option("output", arguments.output, "The folder for the models")->required();
   }
   CLI11_PARSE(app, argc, argv);
 } catch (const std::exception& error) {

@@ -1,0 +1,12 @@
+// What cameras meet, and the training photos seldom show.
+#pragma once
+
+#include "train/net/composition.h"
+
+namespace subcat::train {
+
+/// Now and then: motion blur, low resolution, infrared-like grey, a close-up, or masks on the objects of
+/// `face_label`.
+void add_hardships(LabelledCrop& crop, int face_label, Random& random);
+
+}  // namespace subcat::train
