@@ -7,6 +7,7 @@
 #include "commands/commands.h"
 #include "support/console.h"
 #include "support/interruption.h"
+#include "support/secrets.h"
 
 namespace subcat::tool {
 namespace {
@@ -16,7 +17,7 @@ void require_known(const CLI::App& app, const std::string& name) {
   std::string names;
   for (const CLI::App* command : app.get_subcommands({})) {
     if (command->get_name() == name) return;
-    names += (names.empty() ? "" : ", ") + command->get_name();
+    if (!command->get_group().empty()) names += (names.empty() ? "" : ", ") + command->get_name();
   }
   throw CLI::ParseError(fmt::format("subcat: \"{}\" is not a command. They are: {}", name, names),
                         CLI::ExitCodes::RequiredError);
@@ -42,7 +43,10 @@ int execute(int argc, char** argv) {
     if (argv[1][0] != '-') require_known(app, argv[1]);
     app.parse(arguments_of(argc, argv));
   } catch (const CLI::ParseError& error) {
-    return app.exit(error);
+    std::ostringstream complaint;
+    const int status = app.exit(error, std::cout, complaint);
+    std::cerr << without_secrets(complaint.str());
+    return status;
   }
   return 0;
 }

@@ -1,8 +1,5 @@
-// Runs everything in pipelines/ as a user would.
-#include <gst/rtsp-server/rtsp-server.h>
-
+// Runs everything in pipelines/ as a user would. tests/cameras has rtsp.sh.
 #include <opencv2/imgcodecs.hpp>
-#include <thread>
 
 #include "generated.h"
 #include "workspace.h"
@@ -39,40 +36,6 @@ class Recipes : public Workspace {
   }
 };
 
-// Serves a launch line on loopback.
-class RtspServer {
- public:
-  explicit RtspServer(const std::string& launch) {
-    gst_init(nullptr, nullptr);
-    server_ = gst_rtsp_server_new();
-    g_object_set(server_, "address", "127.0.0.1", "service", "0", nullptr);
-    GstRTSPMediaFactory* factory = gst_rtsp_media_factory_new();
-    gst_rtsp_media_factory_set_launch(factory, launch.c_str());
-    g_autoptr(GstRTSPMountPoints) mounts = gst_rtsp_server_get_mount_points(server_);
-    gst_rtsp_mount_points_add_factory(mounts, "/camera", factory);
-    source_ = gst_rtsp_server_attach(server_, nullptr);
-    thread_ = std::jthread([](const std::stop_token& stop) {
-      const std::stop_callback wake(stop, [] { g_main_context_wakeup(nullptr); });
-      while (!stop.stop_requested()) g_main_context_iteration(nullptr, TRUE);
-    });
-  }
-
-  ~RtspServer() {
-    thread_ = {};
-    g_source_remove(source_);
-    g_object_unref(server_);
-  }
-
-  std::string address() const {
-    return "rtsp://127.0.0.1:" + std::to_string(gst_rtsp_server_get_bound_port(server_)) + "/camera";
-  }
-
- private:
-  GstRTSPServer* server_;
-  guint source_;
-  std::jthread thread_;
-};
-
 TEST_F(Recipes, Annotate) {
   output_of(recipe("annotate.sh") + "'a clip.avi' out.webm log " + shapes_model());
   EXPECT_EQ(json_lines(contents("log")).at(kFrames - 1)["objects"].at(0)["track"], 1);
@@ -105,17 +68,6 @@ TEST_F(Recipes, Cameras) {
   const Json tracked = json_lines(output_of(ends + recipe("camera.sh") + shapes_model())).at(24);
   EXPECT_EQ(tracked["objects"].at(0)["label"], "wheel");
   EXPECT_TRUE(json_lines(output_of(ends + recipe("camera-scene.sh"))).at(24).contains("scene_label"));
-}
-
-TEST_F(Recipes, Rtsp) {
-  const RtspServer server(
-      "( filesrc location=0.png ! pngdec ! videoconvert ! imagefreeze is-live=true num-buffers=45 ! "
-      "video/x-raw,format=I420,framerate=30/1 ! jpegenc ! rtpjpegpay name=pay0 )");
-  const Finished run =
-      shell("timeout 30 " + recipe("rtsp.sh") + server.address() + " " + shapes_model() + " | head -n 30");
-  const std::vector<Json> records = json_lines(run.out);
-  ASSERT_EQ(records.size(), 30) << run.err;
-  EXPECT_EQ(records.back()["objects"].at(0)["track"], 1);
 }
 
 TEST_F(Recipes, SceneList) {

@@ -2,7 +2,8 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
-#include "train/data/dataset.h"
+#include "train/data/formats/table.h"
+#include "train/data/near_copies.h"
 #include "train/statistics.h"
 
 namespace subcat::tool {
@@ -10,10 +11,12 @@ namespace {
 
 struct CheckCommand {
   DataArguments data;
+  bool formats = false;
 };
 
 void declare(CLI::App& app, CheckCommand& command) {
-  add_data(app, command.data, "VOC, COCO, YOLO or imglab data: a file or a folder", false)->required();
+  add_data(app, command.data, kDatasetHelp, false);
+  app.add_flag("--formats", command.formats, "List the formats that can be read");
 }
 
 struct LabelSizes {
@@ -29,8 +32,21 @@ std::string spread(const std::vector<float>& values) {
 }
 
 int run(const CheckCommand& command) {
-  const train::Dataset dataset =
+  if (command.formats) {
+    fmt::print("{}", train::describe_formats());
+    return 0;
+  }
+  if (command.data.path.empty()) throw Error("name a data set to check");
+  train::Dataset dataset =
       train::load_dataset(command.data.path, train::Split::for_training(command.data.split));
+  for (const std::string& split : dataset.other_splits) {
+    try {
+      train::note_near_copies(dataset, train::load_dataset(command.data.path, {split}));
+    } catch (const Error& error) {
+      dataset.problems.push_back(
+          {{}, fmt::format("the split {} was not compared with this one: {}", split, error.what())});
+    }
+  }
   std::map<std::string, LabelSizes> labels;
   size_t boxes = 0;
   int empty = 0;

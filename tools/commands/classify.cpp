@@ -8,6 +8,7 @@ namespace {
 struct ClassifyCommand {
   JobOptions job;
   std::string model = "scenes15";
+  std::string region;
   int top_k = 3;
 };
 
@@ -16,15 +17,18 @@ void declare(CLI::App& app, ClassifyCommand& command) {
   add_model(app, command.model);
   app.add_option("--top-k", command.top_k, "How many labels to print; 0 for all")
       ->check(CLI::Range(0, kMost));
+  app.add_option(
+      "--region", command.region,
+      "The part to label, as X1,Y1,X2,Y2 in pixels or as 50%; by default what the model was trained on");
   add_log(app, command.job);
 }
 
 class Classify : public Task {
  public:
   explicit Classify(const ClassifyCommand& command)
-      : command_(command), classifier_(load_scene_model(command.model)) {}
+      : command_(command), classifier_(load_scene_model(command.model), command.region) {}
 
-  std::vector<std::string> models() const override { return {command_.model}; }
+  void name_inputs(OutputGuard& guard) const override { guard.reads_model(command_.model); }
   bool needs_color() const override { return classifier_.needs_color(); }
 
   void begin() override { smoother_ = {}; }
@@ -43,8 +47,7 @@ class Classify : public Task {
 };
 
 int run(const ClassifyCommand& command) {
-  Classify task(command);
-  return run_job(command.job, task);
+  return run_job(command.job, [&](const auto& /*camera*/) { return std::make_unique<Classify>(command); });
 }
 
 }  // namespace

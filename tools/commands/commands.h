@@ -20,13 +20,15 @@ void add_train_scene(CLI::App& app);
 void add_calibrate(CLI::App& app);
 void add_eval(CLI::App& app);
 void add_check(CLI::App& app);
+void add_convert(CLI::App& app);
 void add_inspect(CLI::App& app);
 void add_merge(CLI::App& app);
+void add_reference(CLI::App& app);
 
 /// In the order of the help.
-inline constexpr std::array kCommands = {add_detect, add_redact,      add_count,     add_classify,
-                                         add_train,  add_train_scene, add_calibrate, add_eval,
-                                         add_check,  add_inspect,     add_merge};
+inline constexpr std::array kCommands = {
+    add_detect, add_redact, add_count,   add_classify, add_train, add_train_scene, add_calibrate,
+    add_eval,   add_check,  add_convert, add_inspect,  add_merge, add_reference};
 
 template <typename Arguments>
 void add_command(CLI::App& parent, const char* name, const char* summary,

@@ -1,6 +1,10 @@
+#include <fmt/core.h>
+
 #include "commands/commands.h"
 #include "commands/options.h"
 #include "gst/annotation.h"
+#include "support/dataset_output.h"
+#include "support/predictions.h"
 #include "support/tracking.h"
 
 namespace subcat::tool {
@@ -12,12 +16,17 @@ struct DetectCommand {
   ScanOptions scan;
   MergeOptions merge;
   bool track = false;
+  double trails = 0;
+  std::optional<train::ExportFormat> dataset;
+  bool mot = false;
+  int frames = 50;
 };
 
 void declare(CLI::App& app, DetectCommand& command) {
   add_inputs(app, command.job);
   add_model(app, command.model);
   add_scan(app, command.scan);
+  add_areas(app, command.scan);
   app.add_option("--threshold", command.merge.threshold, "The least confidence; -1 for the model's own")
       ->check(CLI::Range(-1.0, 1.0));
   app.add_option("--iou-threshold", command.merge.iou_threshold,
@@ -27,46 +36,115 @@ void declare(CLI::App& app, DetectCommand& command) {
       ->check(CLI::Range(0, kMost));
   app.add_flag("--reuse", command.scan.reuse,
                "For fixed cameras: scan again only where the picture has changed");
-  app.add_flag("--track", command.track, "Give each object an id that it keeps from frame to frame");
-  add_copy(app, command.job, "An annotated copy: a file for one input, else a folder");
+  CLI::Option* track =
+      app.add_flag("--track", command.track, "Give each object an id that it keeps from frame to frame");
+  app.add_option("--trails", command.trails, "Seconds of each track's path to draw behind it")
+      ->check(CLI::Range(0.0, 3600.0))
+      ->needs(track);
+  add_copy(app, command.job,
+           "An annotated copy: a file for one input, else a folder. With --export, where that goes");
+  const auto set_export = [&command](const std::string& name) {
+    using enum train::ExportFormat;
+    command.mot = name == "mot";
+    if (!command.mot) command.dataset = name == "coco" ? kCoco : name == "yolo" ? kYolo : kVoc;
+  };
+  CLI::Option* exports =
+      app.add_option_function<std::string>("--export", set_export,
+                                           "Write the detections as a data set to correct, into the new "
+                                           "folder -o; or the tracks as MOTChallenge text")
+          ->check(CLI::IsMember({"coco", "yolo", "voc", "mot"}));
+  app.add_option("--frames", command.frames,
+                 "How many frames of each video to export: the least sure, and unlike each other")
+      ->check(CLI::Range(1, 5000))
+      ->needs(exports);
   add_log(app, command.job);
+}
+
+std::string as_mot(const Detection& object, int64_t frame) {
+  const Box& box = object.box;
+  return fmt::format("{},{},{},{},{},{},{:.3f},-1,-1,-1", frame + 1, object.track, box.x + 1, box.y + 1,
+                     box.width, box.height, object.confidence);
 }
 
 class Detect : public Task {
  public:
   explicit Detect(const DetectCommand& command)
-      : command_(command), detector_(load_model(command.model), command.scan) {}
+      : command_(command), detector_(load_model(command.model), command.scan), predictions_(command.frames) {}
 
-  std::vector<std::string> models() const override { return {command_.model}; }
+  void name_inputs(OutputGuard& guard) const override { guard.reads_model(command_.model); }
   bool needs_color() const override { return detector_.needs_color(); }
+  int reduction_for(int height) const override { return detector_.reduction_for(height); }
 
   void begin() override {
     detector_.forget();
-    tracker_ = Tracker();
+    tracker_.reset();
+    trails_ = {};
   }
 
   void analyze(JobFrame& frame, Log& log) override {
-    Detections found = calibrate(*detector_.model(), detector_.scan(frame.view), command_.merge);
-    frame.record.objects = command_.track ? track(tracker_, found, frame) : std::move(found.accepted);
-    log.write(to_json(frame.record));
+    if (frame.record.frame == 0) {
+      tracker_ = Tracker();
+      predictions_.end_input();
+    }
+    Detections found = find_in(frame, detector_, command_.merge);
+    if (command_.dataset) predictions_.add(frame, found);
+    frame.record.objects =
+        command_.track || command_.mot ? track(tracker_, found, frame) : std::move(found.accepted);
+    if (command_.mot) {
+      for (const Detection& object : *frame.record.objects) log.write(as_mot(object, frame.record.frame));
+    } else if (!command_.dataset || !command_.job.log.empty()) {
+      log.write(to_json(frame.record));
+    }
   }
 
-  void paint(GstVideoFrame* copy, const Record& record) override {
+  void paint(gst::MappedFrame& copy, const Record& record, double time) override {
     if (!canvas_) canvas_.emplace();
-    gst::annotate(*canvas_, record);
-    canvas_->blend_into(copy);
+    trails_.update(*record.objects, time, command_.trails);
+    gst::annotate(*canvas_, record, trails_);
+    canvas_->blend_into(copy.get());
+  }
+
+  void end(Log& log) override {
+    if (command_.mot) log.begin();
+    if (!command_.dataset) return;
+    predictions_.end_input();
+    publish_dataset(predictions_.dataset(), detector_.labels(), *command_.dataset, command_.job.output);
+    fmt::print(stderr,
+               "Wrote {}: {} pictures. Correct the boxes in a labelling tool, then: subcat train {} --from "
+               "{} -o better.subcat\n",
+               command_.job.output.string(), predictions_.dataset().pictures.size(),
+               shell_word(command_.job.output), shell_word(command_.model));
   }
 
  private:
   const DetectCommand& command_;
   Detector detector_;
   Tracker tracker_;
+  gst::Trails trails_;
+  Predictions predictions_;
   std::optional<gst::Canvas> canvas_;  // Made when needed, as it loads fonts.
 };
 
+// An export takes the place of the annotated copy.
+JobOptions job_of(const DetectCommand& command) {
+  JobOptions job = command.job;
+  if (!command.mot && !command.dataset) return job;
+  const Path output = std::exchange(job.output, {});
+  job.progress = command.dataset.has_value();
+  job.log_gaps = false;
+  if (job.inputs.size() > 1 && (command.mot || job.is_live()))
+    throw Error("this --export takes one input at a time");
+  if (command.dataset) require_new_folder(output);
+  if (command.dataset || output.empty()) return job;
+  if (!job.log.empty()) throw Error("--export mot writes one file: give -o or --log");
+  const bool folder = fs::is_directory(output) || !output.has_extension();
+  if (folder) fs::create_directories(output);
+  job.log = folder ? output / (job.is_live() ? "camera" : job.inputs[0].stem()) += ".txt" : output;
+  return job;
+}
+
 int run(const DetectCommand& command) {
-  Detect task(command);
-  return run_job(command.job, task);
+  return run_job(job_of(command), [&](const auto& /*camera*/) { return std::make_unique<Detect>(command); });
 }
 
 }  // namespace

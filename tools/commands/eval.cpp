@@ -6,6 +6,7 @@
 #include "io/model_store.h"
 #include "report/pages.h"
 #include "support/console.h"
+#include "support/footage.h"
 #include "support/output_guard.h"
 #include "support/pending_file.h"
 
@@ -34,43 +35,6 @@ void declare(CLI::App& app, EvalCommand& command) {
 
 using Json = nlohmann::ordered_json;
 
-Json summarize_reliability(const std::vector<train::Outcome>& outcomes) {
-  Json tenths;
-  for (const train::ReliabilityBin& bin : train::reliability(outcomes))
-    tenths.push_back(
-        {{"detections", bin.count}, {"confidence", bin.mean_confidence}, {"right", bin.share_right}});
-  return tenths;
-}
-
-Json summarize(const std::vector<train::LabelEvaluation>& results, bool eleven_point) {
-  Json labels;
-  std::vector<train::Outcome> all_outcomes;
-  double all_point_mean = 0;
-  double eleven_point_mean = 0;
-  for (const train::LabelEvaluation& result : results) {
-    const auto outcomes = result.outcomes();
-    const auto curve = result.curve();
-    const double all = train::average_precision(curve);
-    const double eleven = train::eleven_point_precision(curve);
-    const train::CurvePoint point = train::point_at(curve, result.threshold);
-    all_point_mean += all / static_cast<double>(results.size());
-    eleven_point_mean += eleven / static_cast<double>(results.size());
-    labels[result.label] = {{"ap", eleven_point ? eleven : all},
-                            {"ap_all_point", all},
-                            {"ap_11_point", eleven},
-                            {"objects", result.objects},
-                            {"precision", 100 * point.precision},
-                            {"recall", 100 * point.recall},
-                            {"reliability", summarize_reliability(outcomes)}};
-    all_outcomes.insert(all_outcomes.end(), outcomes.begin(), outcomes.end());
-  }
-  return {{"mean_ap", eleven_point ? eleven_point_mean : all_point_mean},
-          {"mean_ap_all_point", all_point_mean},
-          {"mean_ap_11_point", eleven_point_mean},
-          {"reliability", summarize_reliability(all_outcomes)},
-          {"labels", labels}};
-}
-
 void print_detection_table(const Json& summary) {
   fmt::print("{:<16} {:>8} {:>6} {:>12} {:>10} {:>7}\n", "label", "objects", "AP", "11-point AP", "precision",
              "recall");
@@ -83,6 +47,14 @@ void print_detection_table(const Json& summary) {
              summary["mean_ap_11_point"].get<double>());
 }
 
+void note_trained_pictures(size_t trained, size_t all) {
+  if (trained > 0)
+    report_error(fmt::format("the model was trained on {} of these {} pictures, so it will do worse on new "
+                             "ones than these figures say",
+                             trained, all)
+                     .c_str());
+}
+
 void eval_detector(const EvalCommand& command, OutputGuard& guard) {
   const auto model = load_model(command.model);
   train::Dataset dataset =
@@ -93,7 +65,9 @@ void eval_detector(const EvalCommand& command, OutputGuard& guard) {
     fmt::print(stderr, "Split {}: {} pictures\n", dataset.split, dataset.pictures.size());
   train::match_labels(*model, dataset);
   const auto results = train::evaluate(model, dataset, command.scan, show_progress());
-  const Json summary = summarize(results, command.eleven_point);
+  const Json summary = Json::parse(train::summarize_evaluation(
+      results, train::count_trained_pictures(*model, dataset), command.eleven_point));
+  note_trained_pictures(summary["trained_on"], dataset.pictures.size());
   command.json ? print_line(dump_json(summary)) : print_detection_table(summary);
   if (!command.html.empty()) publish_file(command.html, evaluation_page(command.model, dataset, results));
 }
@@ -126,13 +100,19 @@ Json summarize(const train::SceneSet& set, const train::SceneEvaluation& result)
 
 void eval_scenes(const EvalCommand& command) {
   const auto model = load_scene_model(command.model);
-  train::SceneSet set = train::load_scene_set(
-      command.data.path, train::Split::for_testing(command.data.split), command.data.groups);
+  Footage footage;
+  train::SceneSet set =
+      train::load_scene_set(command.data.path, train::Split::for_testing(command.data.split),
+                            command.data.groups, footage.clip_reader());
   train::match_labels(*model, set);
   report_problems(set.problems);
   const auto readings = train::read_scenes(model, set, show_progress());
   const train::SceneEvaluation result = train::evaluate_scenes(readings, set);
-  command.json ? print_line(dump_json(summarize(set, result))) : print_scene_table(set, result);
+  Json summary = summarize(set, result);
+  summary["trained_on"] =
+      train::count_trained_pictures({&model->training, 1}, train::likenesses_of(set.pictures));
+  note_trained_pictures(summary["trained_on"], set.pictures.size());
+  command.json ? print_line(dump_json(summary)) : print_scene_table(set, result);
   if (!command.html.empty()) publish_file(command.html, evaluation_page(command.model, set, readings));
 }
 

@@ -25,7 +25,8 @@ void declare(CLI::App& app, InspectCommand& command) {
 
 void print_mixture(const Mixture& mixture) {
   fmt::print("\n{}: {} subcategories, threshold {:.2f}\n  features: {}\n  training: {}\n", mixture.label,
-             mixture.subcategories.size(), mixture.threshold, describe_features(mixture), mixture.training);
+             mixture.subcategories.size(), mixture.threshold, describe_features(mixture),
+             train::without_trained_pictures(mixture.training));
   fmt::print("  {:>3}  {:<8} {:<16} {:>8} {:>10} {:>10}\n", "#", "root", "second level", "examples",
              "sigmoid A", "sigmoid B");
   int index = 0;
@@ -64,7 +65,7 @@ std::string inspect_scenes(const InspectCommand& command) {
       features.network         ? "net"
       : features.words.empty() ? "gist"
                                : "gist+hog",
-      features.side, features.length(), model->threshold, model->training);
+      features.side, features.length(), model->threshold, train::without_trained_pictures(model->training));
   for (const SceneLabel& label : model->labels) {
     fmt::print("\n{}\n", label.name);
     int index = 0;

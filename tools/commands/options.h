@@ -24,6 +24,8 @@ CLI::Option* add_repeated(CLI::App& app, const char* name, std::vector<T>& value
   return app.add_option(name, values, description)->allow_extra_args(false)->default_str("");
 }
 
+inline constexpr const char* kDatasetHelp = "A labelling tool's export: a file, a folder or a zip archive";
+
 /// A data set as named on the command line.
 struct DataArguments {
   Path path;
@@ -54,8 +56,18 @@ inline void add_scan(CLI::App& app, ScanOptions& scan) {
       ->check(CLI::Range(0, kMost));
 }
 
+inline void add_areas(CLI::App& app, ScanOptions& scan) {
+  app.add_option(
+      "--region", scan.region,
+      "Look only here: rectangles X1,Y1,X2,Y2 or polygons, parted by semicolons, in pixels or as 50%");
+  app.add_option("--mask", scan.mask, "Do not look here; given as --region is");
+}
+
 inline void add_inputs(CLI::App& app, JobOptions& job) {
-  app.add_option("input", job.inputs, "Pictures, folders and videos")->required()->default_str("");
+  app.add_option("input", job.inputs, "Pictures, folders and videos; or cameras, as URIs or devices")
+      ->required()
+      ->default_str("");
+  add_repeated(app, "--name", job.names, "The camera's name in the records; once for each camera");
   app.add_flag("--overwrite", job.overwrite, "Also replace pictures and videos that subcat did not write");
 }
 

@@ -1,106 +1,87 @@
 #include <fmt/format.h>
 
-#include <set>
-
 #include "commands/commands.h"
 #include "commands/options.h"
 #include "gst/hiding.h"
+#include "report/review_page.h"
 #include "subcat/error.h"
-#include "support/tracking.h"
+#include "support/pending_file.h"
+#include "support/redactor.h"
 
 namespace subcat::tool {
 namespace {
 
 struct RedactCommand {
   JobOptions job = {.progress = true};
-  std::vector<std::string> models = {"person"};
+  std::vector<std::string> models;
   std::vector<std::string> labels;
   RedactionMethod method = RedactionMethod::kPixelate;
+  Path review;
 };
 
 void declare(CLI::App& app, RedactCommand& command) {
   add_inputs(app, command.job);
   add_copy(app, command.job, "The redacted copy: a file for one input, else a folder")->required();
-  add_repeated(app, "--model", command.models, "A file, or the name of a bundled model; may be repeated")
-      ->default_str(command.models.front());
-  add_labels(app, command.labels);
+  add_repeated(app, "--model", command.models,
+               "A file, or the name of a bundled model; may be repeated. By default, the bundled ones that "
+               "have the labels");
+  add_repeated(app, "--label", command.labels,
+               "What to hide; may be repeated. By default faces, or all that a --model finds");
   add_choice<RedactionMethod>(app, "--method", command.method,
                               {{"pixelate", RedactionMethod::kPixelate},
                                {"blur", RedactionMethod::kBlur},
                                {"fill", RedactionMethod::kFill}},
                               "How objects are hidden; fill is black")
       ->default_str("pixelate");
-}
-
-// One for each model that has any of the labels. Every label must be in some model.
-std::vector<Detector> detectors_for(const RedactCommand& command) {
-  std::vector<Detector> detectors;
-  std::set<std::string> known;
-  for (const std::string& name : command.models) {
-    const auto model = load_model(name);
-    ScanOptions scan;
-    for (const std::string& label : model->labels()) {
-      known.insert(label);
-      if (command.labels.empty() || std::count(command.labels.begin(), command.labels.end(), label) > 0)
-        scan.labels.push_back(label);
-    }
-    if (!scan.labels.empty()) detectors.emplace_back(model, for_redaction(scan));
-  }
-  for (const std::string& label : command.labels) {
-    if (!known.contains(label))
-      throw Error(
-          fmt::format("no model given has the label \"{}\"; they have: {}", label, fmt::join(known, ", ")));
-  }
-  return detectors;
+  app.add_option("--review", command.review,
+                 "Write a page with the least certain moments, as redacted frames");
 }
 
 class Redact : public Task {
  public:
-  explicit Redact(const RedactCommand& command) : command_(command), detectors_(detectors_for(command)) {}
+  explicit Redact(const RedactCommand& command)
+      : command_(command), redactor_(command.models, command.labels) {}
 
-  std::vector<std::string> models() const override { return command_.models; }
+  void name_inputs(OutputGuard& guard) const override {
+    for (const std::string& model : command_.models) guard.reads_model(model);
+  }
+  void name_outputs(OutputGuard& guard) const override { guard.writes_document(command_.review); }
+  bool needs_color() const override { return redactor_.needs_color(); }
+  double lookahead() const override { return Hindsight::kSeconds; }
 
-  bool needs_color() const override {
-    return std::any_of(detectors_.begin(), detectors_.end(), std::mem_fn(&Detector::needs_color));
+  void begin() override { redactor_.begin(); }
+  void analyze(JobFrame& frame, Log& /*log*/) override { redactor_.analyze(frame); }
+
+  void paint(gst::MappedFrame& copy, const Record& record, double time) override {
+    const auto [areas, doubt] = redactor_.decide(record, time);
+    gst::hide(copy.get(), areas, command_.method);
+    if (!command_.review.empty()) review_.offer(copy.view(), record, time, doubt);
   }
 
-  void begin() override { trackers_ = std::vector<Tracker>(detectors_.size()); }
-
-  // Tracks keep an object hidden through the frames in which its detector misses it.
-  void analyze(JobFrame& frame, Log& /*log*/) override {
-    cover_ = {};
-    for (size_t i = 0; i < detectors_.size(); ++i) {
-      const Model& model = *detectors_[i].model();
-      const Detections found =
-          calibrate(model, detectors_[i].scan(frame.view), for_redaction(MergeOptions()));
-      cover_.add(model, found);
-      cover_.add(track(trackers_[i], found, frame));
-    }
-  }
-
-  void paint(GstVideoFrame* copy, const Record& record) override {
-    gst::hide(copy, cover_.areas(record.width, record.height), command_.method);
+  void end(Log& /*log*/) override {
+    const std::string summary = redactor_.summary();
+    fmt::print(stderr, "{}\n", summary);
+    if (!command_.review.empty()) publish_file(command_.review, review_.page(summary));
   }
 
  private:
   const RedactCommand& command_;
-  std::vector<Detector> detectors_;
-  std::vector<Tracker> trackers_;
-  Cover cover_;
+  Redactor redactor_;
+  Review review_;
 };
 
 int run(const RedactCommand& command) {
   if (command.job.output.empty()) throw Error("the output's name is empty");
-  Redact task(command);
-  return run_job(command.job, task);
+  return run_job(command.job, [&](const auto& /*camera*/) { return std::make_unique<Redact>(command); });
 }
 
 }  // namespace
 
 void add_redact(CLI::App& app) {
-  add_command<RedactCommand>(app, "redact",
-                             "Copy pictures and videos with their objects hidden and their metadata dropped",
-                             declare, run);
+  add_command<RedactCommand>(
+      app, "redact",
+      "Copy pictures and videos with their faces, or other objects, hidden and their metadata dropped",
+      declare, run);
 }
 
 }  // namespace subcat::tool

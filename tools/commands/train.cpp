@@ -36,8 +36,7 @@ struct TrainCommand {
 
 void declare(CLI::App& app, TrainCommand& command) {
   train::TrainingOptions& o = command.options;
-  app.add_option("dataset", command.datasets, "VOC, COCO, YOLO or imglab data: files or folders")
-      ->default_str("");
+  app.add_option("dataset", command.datasets, kDatasetHelp)->default_str("");
   add_model_output(app, command.output);
   add_repeated(app, "--positives", command.positives, "A data set to use only the boxes of");
   add_repeated(app, "--negatives", command.negatives,
@@ -146,7 +145,7 @@ int run_adaptation(const TrainCommand& command) {
                                      command.options.memory_bytes, show_progress());
   publish_model(adapted, command.output);
   if (command.json) {
-    print_training_json(adapted);
+    print_line(train::summarize_training(adapted));
   } else {
     fmt::print("Adapted to {} pictures.\n", backgrounds.pictures.size());
     print_how_to_run("subcatdetect", command.output);
@@ -166,7 +165,7 @@ int run(const TrainCommand& command) {
   const Dataset dataset = gather(command, footage);
   options.checkpoint_folder = command.output.string() + ".resume";
   const Model model = train::train_detector(dataset, options, show_progress());
-  command.json ? print_training_json(model) : print_held_out(model);
+  command.json ? print_line(train::summarize_training(model)) : print_held_out(model);
 
   std::vector<std::string> useless;
   for (const Mixture& mixture : model.mixtures) {

@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "commands/options.h"
 #include "support/console.h"
+#include "support/footage.h"
 #include "support/output_guard.h"
 #include "support/summaries.h"
 #include "train/scene/scene_trainer.h"
@@ -19,7 +20,7 @@ struct TrainSceneCommand {
 
 void declare(CLI::App& app, TrainSceneCommand& command) {
   train::SceneTrainingOptions& o = command.options;
-  add_data(app, command.data, "FOLDER/<label>/[<fine label>/]picture", true)->required();
+  add_data(app, command.data, "FOLDER/<label>/[<fine label>/]picture or clip", true)->required();
   add_model_output(app, command.output);
   app.add_option("-k,--subcategories", o.subcategories, "K; 0 to choose by validation")
       ->check(CLI::Range(0, kMaxSubcategories));
@@ -27,6 +28,9 @@ void declare(CLI::App& app, TrainSceneCommand& command) {
   add_choice<Kind>(app, "--features", o.features,
                    {{"net", Kind::kNet}, {"gist+hog", Kind::kGistAndHog}, {"gist", Kind::kGist}},
                    "By default net, the only one that sees colour");
+  app.add_option("--region", o.region,
+                 "Learn only this part, as X1,Y1,X2,Y2 in pixels or as 50%; the model remembers it");
+  app.add_option("--from", o.base, "Use the network of this detector model");
   app.add_option("--blocks", o.gist_blocks, "GIST's grid is this many blocks a side")
       ->check(CLI::Range(1, 16));
   add_choice<train::SceneMethod>(app, "--method", o.method,
@@ -55,14 +59,27 @@ void add_notes_on_size(train::SceneSet& set, int subcategories) {
 }
 
 int run(const TrainSceneCommand& command) {
-  OutputGuard().reads_data(command.data.path).reads(command.data.groups).writes_document(command.output);
-  train::SceneSet set = train::load_scene_set(
-      command.data.path, train::Split::for_training(command.data.split), command.data.groups);
+  parse_areas(command.options.region);
+  OutputGuard()
+      .reads_model(command.options.base)
+      .reads_data(command.data.path)
+      .reads(command.data.groups)
+      .writes_document(command.output);
+  Footage footage;
+  train::SceneSet set =
+      train::load_scene_set(command.data.path, train::Split::for_training(command.data.split),
+                            command.data.groups, footage.clip_reader());
   add_notes_on_size(set, command.options.subcategories);
   report_problems(set.problems, std::numeric_limits<size_t>::max());
   const train::SceneTraining result = train::train_scenes(set, command.options, show_progress());
   publish_model(result.model, command.output);
-
+  if (result.trials[0].pictures == 0) {
+    fmt::print(
+        "Nothing could be held out, so the model is not measured: that takes two clips or pictures of a "
+        "label.\n");
+    print_how_to_run("subcatscene", command.output);
+    return 0;
+  }
   fmt::print("{} pictures, {} labels. Settings tried on held-out pictures; the first was used:\n",
              set.pictures.size(), set.labels.size());
   fmt::print("{:<11} {:>5} {:>8} {:>9} {:>8} {:>14}\n", "method", "K", "C", "shared C", "mean AP",

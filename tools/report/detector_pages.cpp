@@ -126,7 +126,7 @@ std::string model_page(const std::string& name, const Model& model, const train:
   for (const Mixture& mixture : model.mixtures) {
     body += html::element("h2", mixture.label) +
             html::element("p", "Features: " + describe_features(mixture)) +
-            html::element("code", mixture.training);
+            html::element("code", train::without_trained_pictures(mixture.training));
     const bool hog = mixture.extractor == SharedExtractor();  // Only its templates can be drawn.
     const auto result =
         std::find_if(results.begin(), results.end(), [&](const auto& r) { return r.label == mixture.label; });

@@ -4,7 +4,9 @@
 #include <glib.h>
 
 #include <opencv2/core.hpp>
-#include <opencv2/imgcodecs.hpp>
+
+#include "train/data/image_file.h"
+#include "train/data/jpeg_file.h"
 
 namespace subcat::tool::html {
 namespace {
@@ -45,10 +47,8 @@ std::string figure(const std::string& content, const std::string& caption) {
 }
 
 std::string picture(const cv::Mat& pixels, const std::string& title, bool lossless) {
-  std::vector<uint8_t> bytes;
-  cv::imencode(lossless ? ".png" : ".jpg", pixels, bytes,
-               {cv::IMWRITE_JPEG_QUALITY, 80, cv::IMWRITE_PNG_COMPRESSION, 6});
-  g_autofree char* data = g_base64_encode(bytes.data(), bytes.size());
+  const std::string bytes = lossless ? train::encode_picture(pixels, ".png") : train::encode_jpeg(pixels, 80);
+  g_autofree char* data = g_base64_encode(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
   return fmt::format(R"(<img alt="{0}" title="{0}" src="data:image/{1};base64,{2}">)", escaped(title),
                      lossless ? "png" : "jpeg", data);
 }

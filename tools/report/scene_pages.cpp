@@ -44,7 +44,7 @@ std::string model_page(const std::string& name, const SceneModel& model, const t
       members[{label, score.subcategory}].push_back({score.confidence, i, set.pictures[i].fine_label});
     }
   }
-  std::string body = html::element("code", model.training);
+  std::string body = html::element("code", train::without_trained_pictures(model.training));
   if (readings.empty())
     body += html::element(
         "p", "A model holds no pictures. Name a folder of them after it to see each subcategory's.");

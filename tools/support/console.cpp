@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "subcat/error.h"
+#include "support/secrets.h"
 #include "train/data/text.h"
 
 namespace subcat::tool {
@@ -65,7 +66,9 @@ void print_line(const std::string& line) {
   flush_output();
 }
 
-void report_error(const char* message) noexcept { std::fprintf(stderr, "subcat: %s\n", message); }
+void report_error(const char* message) noexcept {
+  std::fprintf(stderr, "subcat: %s\n", without_secrets(message).c_str());
+}
 
 void report_problems(const std::vector<train::Problem>& problems, size_t limit) {
   if (problems.empty()) return;

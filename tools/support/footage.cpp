@@ -1,44 +1,19 @@
 #include "support/footage.h"
 
-#include <fcntl.h>
 #include <sys/resource.h>
-
-#include <opencv2/imgcodecs.hpp>
 
 #include "support/pending_file.h"
 #include "support/video/reader.h"
+#include "train/data/image_file.h"
 
 namespace subcat::tool {
 namespace {
 
-cv::Mat bgr_of(const VideoFrame& frame) {
-  GstVideoInfo info = frame.info;
-  gst_video_info_set_interlaced_format(&info, GST_VIDEO_FORMAT_BGR, info.interlace_mode, info.width,
-                                       info.height);
-  info.fps_n = frame.info.fps_n;
-  info.fps_d = frame.info.fps_d;
-  const gst::BufferPtr buffer(gst_buffer_new_allocate(nullptr, info.size, nullptr));
-  gst::MappedFrame bgr(buffer.get(), info, GST_MAP_WRITE);
-  GstVideoConverter* converter = gst_video_converter_new(&frame.info, &info, nullptr);
-  gst_video_converter_frame(converter, gst::MappedFrame(frame.buffer.get(), frame.info, GST_MAP_READ).get(),
-                            bgr.get());
-  gst_video_converter_free(converter);
-  return cv::Mat(info.height, info.width, CV_8UC3, bgr.get()->data[0], info.stride[0]).clone();
-}
-
-Descriptor store(const VideoFrame& frame) {
-  // Above the numbers that GStreamer uses, a frame gets the same one in each run, by which checkpoints know
-  // it.
-  constexpr int kFirstNumber = 256;
-  std::vector<uint8_t> bytes;
-  cv::imencode(".png", bgr_of(frame), bytes);
+Descriptor store(std::string_view bytes) {
   const Path folder = g_get_tmp_dir();
-  const Descriptor file = nameless_file(folder);
-  if (!file || !file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()}))
-    throw write_error(folder);
-  Descriptor kept(fcntl(file.number(), F_DUPFD_CLOEXEC, kFirstNumber));
-  if (!kept) throw write_error(folder);
-  return kept;
+  Descriptor file = nameless_file(folder);
+  if (!file || !file.write(bytes)) throw write_error(folder);
+  return file;
 }
 
 void allow_many_open_files() {
@@ -50,8 +25,23 @@ void allow_many_open_files() {
 
 }  // namespace
 
-train::Dataset Footage::add(const Path& video) {
-  constexpr size_t kMostFrames = 400;
+train::ClipReader Footage::clip_reader() {
+  return [this](const Path& file) {
+    constexpr size_t kFramesEach = 40;
+    Paths frames;
+    if (kind_of(file) != MediaKind::kVideo) return frames;
+    std::ranges::transform(add(file, kFramesEach).pictures, std::back_inserter(frames),
+                           &train::Picture::path);
+    return frames;
+  };
+}
+
+Path Footage::keep(std::string_view bytes) {
+  allow_many_open_files();
+  return files_.emplace_back(store(bytes)).path();
+}
+
+train::Dataset Footage::add(const Path& video, size_t most_frames) {
   allow_many_open_files();
   std::vector<std::pair<train::Picture, Descriptor>> frames;
   VideoReader reader(video);
@@ -59,12 +49,14 @@ train::Dataset Footage::add(const Path& video) {
   int64_t step = 1;
   for (int64_t index = 0; const auto frame = reader.next_frame(); ++index) {
     if (index % step != 0) continue;
-    if (frames.size() == kMostFrames) {
-      for (size_t i = 1; i < kMostFrames / 2; ++i) frames[i] = std::move(frames[2 * i]);
-      frames.resize(kMostFrames / 2);
+    if (frames.size() == most_frames) {
+      for (size_t i = 1; i < most_frames / 2; ++i) frames[i] = std::move(frames[2 * i]);
+      frames.resize(most_frames / 2);
       step *= 2;
     }
-    Descriptor file = store(*frame);
+    const gst::MappedFrame mapped(frame->buffer.get(), frame->info, GST_MAP_READ);
+    Descriptor file = store(
+        train::encode_picture(train::bgr_of(mapped.view(), {frame->info.width, frame->info.height}), ".jpg"));
     train::Picture picture{.path = file.path(),
                            .width = frame->info.width,
                            .height = frame->info.height,
@@ -74,6 +66,7 @@ train::Dataset Footage::add(const Path& video) {
   if (const auto damage = reader.damage()) throw Error(damage->what());
   train::Dataset dataset{.format = "unlabelled"};
   for (auto& [picture, file] : frames) {
+    picture.likeness = train::examine_picture(picture.path).likeness;
     dataset.pictures.push_back(std::move(picture));
     files_.push_back(std::move(file));
   }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "support/descriptor.h"
-#include "train/data/dataset.h"
+#include "train/scene/scene_set.h"
 
 namespace subcat::tool {
 
@@ -11,7 +11,11 @@ namespace subcat::tool {
 class Footage {
  public:
   /// The video's frames as backgrounds, valid while this object is. Throws Error, also for a damaged video.
-  train::Dataset add(const Path& video);
+  train::Dataset add(const Path& video, size_t most_frames = 400);
+  /// For scene sets: a few dozen frames of each video.
+  train::ClipReader clip_reader();
+  /// Keeps a picture's bytes in the same way.
+  Path keep(std::string_view bytes);
 
  private:
   std::vector<Descriptor> files_;

@@ -26,7 +26,11 @@ void report_unlisted(const Path& folder) {
 
 std::vector<Input> list_inputs(const Paths& paths) {
   std::vector<Input> inputs;
-  for (const Path& path : paths) {
+  for (const Path& given : paths) {
+    g_autofree char* local = given.native().starts_with("file://")
+                                 ? g_filename_from_uri(given.c_str(), nullptr, nullptr)
+                                 : nullptr;
+    const Path path = local ? local : given;
     if (std::error_code ignored; !fs::is_directory(path, ignored)) {
       inputs.push_back({path, path.filename(), kind_of(path)});
       continue;
@@ -43,6 +47,15 @@ std::vector<Input> list_inputs(const Paths& paths) {
     if (inputs.size() == before) throw Error(path, "holds no pictures or videos");
   }
   return inputs;
+}
+
+std::string safe_name(const std::string& text) {
+  constexpr gssize kLongest = 60;
+  g_autofree char* valid = g_utf8_make_valid(text.c_str(), std::min<gssize>(std::ssize(text), kLongest));
+  std::string name = valid;
+  std::ranges::replace_if(
+      name, [](char c) { return static_cast<signed char>(c) > 0 && !g_ascii_isalnum(c) && c != '-'; }, '_');
+  return name.starts_with('-') ? "_" + name : name;
 }
 
 void report_skipped(const std::string& file_and_cause) {

@@ -9,6 +9,7 @@
 namespace subcat::tool {
 namespace {
 
+std::atomic<bool> stopped;
 std::atomic<int> caught_signal;
 std::atomic<int64_t> caught_at;  // In milliseconds.
 
@@ -39,8 +40,10 @@ InterruptionScope::~InterruptionScope() {
   for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &before_[i], nullptr);
 }
 
-bool interrupted() { return caught_signal != 0; }
+void stop_all() { stopped = true; }
 
-int interrupted_status() { return 128 + caught_signal; }
+bool interrupted() { return caught_signal != 0 || stopped; }
+
+int interrupted_status() { return caught_signal != 0 ? 128 + caught_signal : 1; }
 
 }  // namespace subcat::tool

@@ -19,6 +19,9 @@ class InterruptionScope {
   std::array<struct sigaction, kSignals.size()> before_{};
 };
 
+/// Ends the job as an interruption does, but with exit status 1.
+void stop_all();
+
 bool interrupted();
 /// What a shell reports for that signal: 130 for Ctrl-C.
 int interrupted_status();

@@ -2,166 +2,110 @@
 
 #include <fmt/core.h>
 
-#include <opencv2/imgproc.hpp>
+#include <future>
+#include <set>
 
-#include "io/files.h"
-#include "support/console.h"
-#include "support/inputs.h"
 #include "support/interruption.h"
-#include "support/output_guard.h"
-#include "support/pending_file.h"
 #include "support/picture_output.h"
-#include "support/video/reader.h"
-#include "support/video/writer.h"
-#include "train/data/image_file.h"
+#include "support/runner.h"
+#include "support/video/containers.h"
+#include "support/video/live_reader.h"
 
 namespace subcat::tool {
 namespace {
 
-class Job {
- public:
-  Job(const JobOptions& options, Task& task) : options_(options), task_(task), log_(options.log) {
-    std::error_code ignored;
-    into_folder_ = options.inputs.size() > 1 || fs::is_directory(options.inputs[0], ignored) ||
-                   fs::is_directory(options.output, ignored) || !options.output.has_filename();
-  }
+bool goes_into_folder(const JobOptions& options) {
+  std::error_code ignored;
+  return options.inputs.size() > 1 || fs::is_directory(options.inputs[0], ignored) ||
+         fs::is_directory(options.output, ignored) || !options.output.has_filename();
+}
 
-  int run() {
-    const std::vector<Input> inputs = list_inputs(options_.inputs);
-    guard_outputs(inputs);
-    const InterruptionScope scope;
-    int status = 0;
-    for (const Input& input : inputs) {
-      if (!interrupted() && !process(input)) status = 1;
-    }
-    if (any_frame_) task_.end(log_);
-    return any_frame_ ? status : 1;
-  }
+// In a folder a file keeps its name, with an extension added if that is not of a format that can be written.
+Path output_for(const JobOptions& options, const Input& input) {
+  if (options.output.empty() || !goes_into_folder(options)) return options.output;
+  Path output = options.output / input.name;
+  if (input.kind == MediaKind::kPicture) return names_a_picture_format(output) ? output : output += ".png";
+  return names_a_container(output) ? output : output += ".webm";
+}
 
- private:
-  // In a folder a file keeps its name, with an extension added if that is not of a format that can be
-  // written.
-  Path output_for(const Input& input) const {
-    if (options_.output.empty() || !into_folder_) return options_.output;
-    Path output = options_.output / input.name;
-    if (input.kind == MediaKind::kPicture) return names_a_picture_format(output) ? output : output += ".png";
-    return names_a_container(output) ? output : output += ".webm";
+std::vector<Input> list_cameras(const JobOptions& options) {
+  if (options.names.size() > options.inputs.size()) throw Error("there are more --name options than cameras");
+  std::vector<Input> cameras;
+  std::set<std::string> names;
+  for (const Path& path : options.inputs) {
+    const size_t index = cameras.size();
+    const std::string name =
+        index < options.names.size() ? options.names[index] : fmt::format("camera{}", index + 1);
+    if (name.empty() || !names.insert(name).second)
+      throw Error(fmt::format("each camera needs a name of its own, and \"{}\" is not", name));
+    cameras.push_back(
+        {.path = path, .name = safe_name(name) + ".mkv", .kind = MediaKind::kVideo, .camera = name});
   }
+  return cameras;
+}
 
-  void guard_outputs(const std::vector<Input>& inputs) const {
-    OutputGuard guard(options_.overwrite ? OutputGuard::Overwrite::kYes : OutputGuard::Overwrite::kNo);
-    for (const std::string& model : task_.models()) guard.reads_model(model);
-    for (const Input& input : inputs) guard.reads(input.path);
-    guard.writes_standard_output();
-    // A log may also go to a pipe or a device.
-    if (!fs::is_other(options_.log)) guard.writes_document(options_.log);
-    if (options_.output.empty()) return;
-    if (into_folder_ && fs::exists(options_.output) && !fs::is_directory(options_.output))
-      throw Error(options_.output, "is a file, but a folder or several inputs need a folder as their output");
-    for (const Input& input : inputs) {
-      if (std::error_code ignored; fs::exists(input.path, ignored)) guard.writes_media(output_for(input));
-    }
+void guard_outputs(const JobOptions& options, const std::vector<Input>& inputs,
+                   std::span<const std::unique_ptr<Task>> tasks) {
+  OutputGuard guard(options.overwrite ? OutputGuard::Overwrite::kYes : OutputGuard::Overwrite::kNo);
+  tasks[0]->name_inputs(guard);
+  for (const Input& input : inputs) guard.reads(input.path);
+  guard.writes_standard_output();
+  // A log may also go to a pipe or a device.
+  if (!fs::is_other(options.log)) guard.writes_document(options.log);
+  for (const auto& task : tasks) task->name_outputs(guard);
+  if (options.output.empty()) return;
+  if (goes_into_folder(options) && fs::exists(options.output) && !fs::is_directory(options.output))
+    throw Error(options.output, "is a file, but a folder or several inputs need a folder as their output");
+  for (const Input& input : inputs) {
+    if (std::error_code ignored; is_live(input.path) || fs::exists(input.path, ignored))
+      guard.writes_media(input.output);
   }
-
-  bool process(const Input& input) try {
-    if (std::error_code error; std::ignore = fs::status(input.path, error), error)
-      throw Error(input.path, error.message());
-    const Path output = output_for(input);
-    if (!output.empty() && !into_folder_) require_writable(output);
-    task_.begin();
-    input.kind == MediaKind::kPicture ? process_picture(input.path, output)
-                                      : process_video(input.path, output);
-    return true;
-  } catch (const Error& error) {
-    const bool skipped = input.in_folder && dynamic_cast<const NoVideoError*>(&error);
-    skipped ? report_skipped(error.what()) : report_error(error.what());
-    return skipped;
-  }
-
-  Record analyze(const Path& source, JobFrame frame) {
-    frame.record.source = source.string();
-    frame.record.width = frame.view.pixels.width;
-    frame.record.height = frame.view.pixels.height;
-    frame.record.analyzed = true;
-    task_.analyze(frame, log_);
-    any_frame_ = true;
-    return std::move(frame.record);
-  }
-
-  void make_folder_for(const Path& output) const {
-    std::error_code error;
-    if (into_folder_) fs::create_directories(output.parent_path(), error);
-    if (error) throw write_error(output, error.value());
-  }
-
-  void process_picture(const Path& path, const Path& output) {
-    if (!output.empty() && !names_a_picture_format(output))
-      throw Error(output, "a picture's name must end in .jpg, .png or the like");
-    const Record record = analyze(path, {train::load_frame(path, task_.needs_color()).view(), 0, {.pts = 0}});
-    if (output.empty()) return;
-    cv::Mat pixels;
-    cv::cvtColor(train::load_color_image(path), pixels, cv::COLOR_BGR2BGRA);
-    start_gstreamer();
-    GstVideoInfo info;
-    gst_video_info_set_format(&info, GST_VIDEO_FORMAT_BGRx, pixels.cols, pixels.rows);
-    const gst::BufferPtr buffer(
-        gst_buffer_new_wrapped_full({}, pixels.data, info.size, 0, info.size, nullptr, nullptr));
-    task_.paint(gst::MappedFrame(buffer.get(), info, GST_MAP_READWRITE).get(), record);
-    cv::cvtColor(pixels, pixels, cv::COLOR_BGRA2BGR);
-    make_folder_for(output);
-    publish_picture(output, pixels);
-  }
-
-  void process_video(const Path& path, const Path& output) {
-    start_gstreamer();
-    const char* stored_sound = output.empty() ? nullptr : container_for(output).stored_sound;
-    VideoReader reader(
-        path, CapsPtr(stored_sound && !options_.no_audio ? gst_caps_from_string(stored_sound) : nullptr));
-    std::optional<PendingFile> file;
-    std::optional<VideoWriter> writer;
-    const train::ProgressCallback progress =
-        options_.progress && isatty(STDERR_FILENO) ? show_progress() : nullptr;
-    for (int64_t index = 0; const auto frame = reader.next_frame(); ++index) {
-      if (!output.empty() && !writer) {
-        make_folder_for(output);
-        writer.emplace(output, file.emplace(output).descriptor(), *frame, reader.sound_formats());
-      }
-      const gst::MappedFrame mapped(frame->buffer.get(), frame->info, GST_MAP_READ);
-      const Record record =
-          analyze(path, {mapped.view(), gst::to_seconds(frame->time), {.frame = index, .pts = frame->pts}});
-      if (const GstClockTime whole = progress ? reader.duration() : 0; whole > 0)
-        progress(std::min(1.0, gst::to_seconds(frame->time) / gst::to_seconds(whole)), path.filename());
-      if (!writer) continue;
-      VideoFrame copy = VideoWriter::bare_copy(*frame);
-      task_.paint(gst::MappedFrame(copy.buffer.get(), copy.info, GST_MAP_READWRITE).get(), record);
-      writer->write(reader.sound_before(frame->time + frame->duration));
-      writer->write(std::move(copy));
-    }
-    if (writer && !interrupted()) writer->write(reader.sound_before(GST_CLOCK_TIME_NONE));
-    const std::optional<Error> damage = interrupted() ? std::nullopt : reader.damage();
-    if (writer && file) {
-      writer->finish();
-      // What a damaged video holds is all there is of it, but may be less than an earlier output has.
-      if (interrupted() || (damage && fs::exists(output))) {
-        report_error(fmt::format("{}: not finished; what there is of it is in {}", output.string(),
-                                 file->publish_as_partial().string())
-                         .c_str());
-      } else {
-        file->publish();
-      }
-    }
-    if (damage) throw Error(damage->what());
-  }
-
-  const JobOptions& options_;
-  Task& task_;
-  Log log_;
-  bool into_folder_ = false;
-  bool any_frame_ = false;
-};
+}
 
 }  // namespace
 
-int run_job(const JobOptions& options, Task& task) { return Job(options, task).run(); }
+bool JobOptions::is_live() const {
+  const auto cameras = std::ranges::count_if(inputs, tool::is_live);
+  if (cameras > 0 && cameras < std::ssize(inputs)) throw Error("files and cameras cannot be in one job");
+  return cameras > 0;
+}
+
+int run_job(const JobOptions& options, const TaskMaker& make_task) {
+  const bool live = options.is_live();
+  if (!live && options.names.size() > 1) throw Error("files take one --name, for all of them");
+  const std::optional<std::string> name =
+      options.names.empty() ? std::nullopt : std::optional(options.names[0]);
+  std::vector<std::unique_ptr<Task>> tasks;
+  if (!live) tasks.push_back(make_task(name));
+  std::vector<Input> inputs = live ? list_cameras(options) : list_inputs(options.inputs);
+  for (Input& input : inputs) {
+    input.output = output_for(options, input);
+    if (live) tasks.push_back(make_task(input.camera));
+    if (!live) input.camera = name;
+  }
+  guard_outputs(options, inputs, tasks);
+
+  const InterruptionScope scope;
+  Log log(options.log, live);
+  const bool into_folder = goes_into_folder(options);
+  if (!live) return Runner(options, into_folder, *tasks[0], log).run(inputs);
+  // A camera's job ends only by a fault that waiting will not mend, and a service should then fail as a
+  // whole.
+  const auto watch = [&](size_t i) {
+    try {
+      const int status = Runner(options, into_folder, *tasks[i], log).run({&inputs[i], 1});
+      if (status != 0) stop_all();
+      return status;
+    } catch (...) {
+      stop_all();
+      throw;
+    }
+  };
+  std::vector<std::future<int>> cameras;
+  for (size_t i = 0; i < inputs.size(); ++i) cameras.push_back(std::async(std::launch::async, watch, i));
+  int status = 0;
+  for (std::future<int>& camera : cameras) status |= camera.get();
+  return status;
+}
 
 }  // namespace subcat::tool

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <stdexcept>
 #include <string>
 
@@ -12,18 +13,26 @@ struct LogError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Lines of JSON, each written at once, so that a reader is never behind and a kill leaves whole lines.
+/// Lines, each written at once, so that a reader is never behind and a kill leaves whole lines. Thread-safe.
 class Log {
  public:
-  /// Empty for standard output. An existing file stays until there is a line to put in it.
-  explicit Log(Path path) : path_(std::move(path)) {}
+  /// `path` is empty for standard output. An existing file is added to, or else stays until there is a line
+  /// to put in it. `heading` begins a new file.
+  Log(Path path, bool append, std::string heading = {})
+      : path_(std::move(path)), append_(append), heading_(std::move(heading)) {}
 
-  void write(const std::string& line);
+  void write(const std::string& line) { put(line + '\n'); }
+  /// Makes the file even if no line comes.
+  void begin() { put({}); }
 
  private:
+  void put(const std::string& text);
+
+  std::mutex mutex_;  // Guards the file.
   Path path_;
+  bool append_;
+  std::string heading_;
   Descriptor file_;
-  off_t size_ = 0;
 };
 
 }  // namespace subcat::tool

@@ -2,9 +2,9 @@
 
 #include <gst/base/gsttypefindhelper.h>
 
-#include <opencv2/imgcodecs.hpp>
 #include <set>
 
+#include "support/video/gif.h"
 #include "support/video/pipeline.h"
 #include "train/data/image_file.h"
 #include "train/data/text.h"
@@ -36,7 +36,12 @@ std::string extension_of(const Path& path) { return train::folded(path.extension
 MediaKind kind_of_content(const Path& path) {
   const FileBytes bytes(path);
   if (bytes.view().empty()) return MediaKind::kOther;
-  if (cv::haveImageReader(path))
+  const std::string_view format = train::picture_format(bytes.view());
+  if (format == "GIF") {
+    const Gif gif = split_gif(bytes.view());
+    return gif.whole && gif.frames.size() == 1 ? MediaKind::kPicture : MediaKind::kVideo;
+  }
+  if (!format.empty())
     return !train::is_image_file(path) && is_jpeg_stream(bytes.view()) ? MediaKind::kVideo
                                                                        : MediaKind::kPicture;
   return is_video_type(bytes.media_type()) ? MediaKind::kVideo : MediaKind::kOther;
@@ -49,8 +54,8 @@ MediaKind kind_of(const Path& path) {
   const MediaKind kind = kind_of_content(path);
   std::error_code ignored;
   if (kind != MediaKind::kOther || fs::is_other(path, ignored)) return kind;
-  if (train::is_image_file(path)) return MediaKind::kPicture;
-  return videos.contains(extension_of(path)) ? MediaKind::kVideo : MediaKind::kOther;
+  if (videos.contains(extension_of(path))) return MediaKind::kVideo;
+  return train::is_image_file(path) ? MediaKind::kPicture : MediaKind::kOther;
 }
 
 FileBytes::FileBytes(const Path& path) {

@@ -1,12 +1,19 @@
 #pragma once
 
+#include <functional>
 #include <opencv2/core/mat.hpp>
 
+#include "gst/video_frame.h"
 #include "support/path.h"
 
 namespace subcat::tool {
 
 bool names_a_picture_format(const Path& path);
+/// Throws Error unless it does.
+void require_picture_name(const Path& path);
+
+/// Lets `paint` change BGR pixels as a video frame.
+void paint_on(cv::Mat& pixels, const std::function<void(gst::MappedFrame&)>& paint);
 
 /// Writes BGR pixels, with no metadata but the software tag, in the format that the name gives. Throws Error.
 void publish_picture(const Path& path, const cv::Mat& pixels);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "io/bounded_json.h"
 #include "support/console.h"
 #include "train/detect/training_record.h"
 
@@ -26,16 +25,6 @@ void print_held_out(const Model& model) {
                alarms->synthesized ? "synthesised backgrounds" : "of your pictures without objects",
                alarms->pictures);
   }
-}
-
-void print_training_json(const Model& model) {
-  nlohmann::json labels;
-  for (const Mixture& mixture : model.mixtures) {
-    nlohmann::json& entry = labels[mixture.label] = parse_json(mixture.training);
-    entry["subcategories"] = mixture.subcategories.size();
-    entry["threshold"] = std::round(100.0 * mixture.threshold) / 100;
-  }
-  fmt::print("{}\n", dump_json(nlohmann::json{{"labels", labels}}));
 }
 
 void print_how_to_run(const char* element, const Path& model) {

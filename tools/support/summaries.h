@@ -16,8 +16,6 @@ void publish_model(const AnyModel& model, const Path& path) {
 
 /// A row for each label: its AP, threshold, precision and recall on pictures that it was not trained on.
 void print_held_out(const Model& model);
-/// The same, with all else that each label records of its training.
-void print_training_json(const Model& model);
 
 void print_how_to_run(const char* element, const Path& model);
 

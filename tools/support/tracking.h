@@ -1,14 +1,20 @@
 #pragma once
 
+#include "subcat/detector.h"
 #include "subcat/tracker.h"
-#include "support/job.h"
+#include "support/task.h"
 
 namespace subcat::tool {
 
+inline Detections find_in(const JobFrame& frame, Detector& detector, const MergeOptions& options) {
+  return calibrate(
+      *detector.model(),
+      detector.scan_reduced(frame.view, frame.reduction, frame.record.width, frame.record.height), options);
+}
+
 /// The frame's tracked objects, as subcattrack gives them.
 inline std::vector<Detection> track(Tracker& tracker, const Detections& found, const JobFrame& frame) {
-  tracker.update(found, frame.time);
-  tracker.follow(frame.view, frame.time);
+  frame.is_picture ? tracker.update(found, frame.time) : tracker.update(found, frame.view, frame.time);
   return tracker.objects_at(frame.time, frame.record.width, frame.record.height);
 }
 

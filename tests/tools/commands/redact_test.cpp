@@ -20,6 +20,23 @@ TEST_F(Redact, HidesTheObjectInEveryFrameByEveryMethod) {
   }
 }
 
+TEST_F(Redact, HidesAnObjectBeforeItIsFirstFoundAndWhileItIsMissed) {
+  for (const int missed : {0, 1, 5})
+    cv::imwrite(fmt::format("frames/{}.png", missed), clutter({240, 160}, 5));
+  ffmpeg("-r 10 -i frames/%d.png -pix_fmt yuv420p gaps.mp4");
+  const Finished run =
+      shell(redact("gaps.mp4 -o out.mp4 --label wheel --method fill --review 'a page.html'"));
+  EXPECT_THAT(run.err, HasSubstr("Hid 1 wheel."));
+  ffmpeg("-i out.mp4 -start_number 0 out%d.png");
+  for (int i = 0; i < kFrames; ++i)
+    EXPECT_TRUE(is_black(cv::imread(fmt::format("out{}.png", i)), wheel_at(i))) << i;
+
+  output_of("grep -o 'base64,[^\"]*' 'a page.html' | head -n 1 | cut -c 8- | base64 -d > shown.jpg");
+  EXPECT_LT(cv::mean(cv::imread("shown.jpg")(cv::Rect(0, 60, 240, 20)))[0],
+            0.75 * cv::mean(cv::imread("frames/3.png")(cv::Rect(0, 60, 240, 20)))[0]);
+  EXPECT_THAT(contents("a page.html"), HasSubstr("gaps.mp4"));
+}
+
 TEST_F(Redact, HidesAnyNumberOfObjectsThatAreSmallForTheFrame) {
   cv::Mat picture(1200, 960, CV_8U, 128);
   cv::repeat(wheel_picture({80, 80}, {8, 8, 64, 64}), 10, 12).copyTo(picture.rowRange(0, 800));

@@ -33,6 +33,9 @@ TEST_F(TrainNet, IsTheDefaultAndReportsWhatItMeasured) {
                            "held-out AP +threshold.*house.*wheel.*False alarms: [0-9]+ per 100.*gst-launch"));
   EXPECT_THAT(run.err, HasSubstr(" left)"));
   EXPECT_GT(mean_ap("m.subcat"), 95);
+  output_of("cp seen/3.png unseen/renamed.png && cp seen/3.xml unseen/renamed.xml");
+  EXPECT_THAT(shell("subcat eval --model m.subcat unseen").err,
+              HasSubstr("trained on 1 of these 11 pictures"));
   EXPECT_EQ(json_lines(output_of("subcat detect --model m.subcat unseen/0.png")).at(0)["objects"].size(), 2);
   EXPECT_THAT(output_of("subcat inspect m.subcat seen --html m.html"), HasSubstr("net"));
   EXPECT_THAT(contents("m.html"), HasSubstr("mean of"));
@@ -85,7 +88,7 @@ TEST_F(TrainNet, OptionsOfTheOtherFeaturesAreNamed) {
   };
   EXPECT_THAT(cause("--features net --parts 3"), HasSubstr("--parts is for --features hog only"));
   EXPECT_THAT(cause("--root-only --effort 2"), HasSubstr("--effort is for --features net only"));
-  EXPECT_THAT(cause("--from person"), HasSubstr("person: has no network"));
+  EXPECT_THAT(cause("--from pedestrian"), HasSubstr("pedestrian: has no network"));
 }
 
 TEST_F(TrainNet, AdaptationLowersADecoyAndKeepsTheObjects) {

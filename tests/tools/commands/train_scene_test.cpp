@@ -1,3 +1,5 @@
+#include <opencv2/imgcodecs.hpp>
+
 #include "generated.h"
 #include "subcat/scene_model.h"
 #include "workspace.h"
@@ -33,6 +35,25 @@ TEST_F(TrainScene, EveryMethodLearnsAndNamesItsSubcategories) {
                 testing::IsSupersetOf({"patterned / checks", "patterned / stripes", "spotted / dots"}))
         << options;
   }
+}
+
+TEST_F(TrainScene, LearnsARegionOfClipsAndRefusesWhatIsNoBetterThanChance) {
+  // Each clip shows its label's texture on the left, and one of its own on the right.
+  for (int clip = 0; clip < 12; ++clip) {
+    cv::Mat picture;
+    cv::hconcat(texture(clip % 2 ? "stripes" : "dots", {96, 96}, clip), clutter({96, 96}, clip), picture);
+    cv::imwrite("still.png", picture);
+    const std::string folder = clip % 2 ? "clips/open/" : "clips/shut/";
+    std::filesystem::create_directories(folder);
+    output_of("ffmpeg -v error -loop 1 -i still.png -frames:v 4 -q:v 2 " + folder + std::to_string(clip) +
+              ".avi");
+  }
+  const std::string train = "subcat train-scene clips --features gist -k 1 -C 3 -o m.subcat --region ";
+  EXPECT_THAT(failure_of(train + "50%,0,100%,100%"), HasSubstr("no better than chance"));
+  EXPECT_FALSE(std::filesystem::exists("m.subcat"));
+  EXPECT_THAT(output_of(train + "0,0,50%,100%"), HasSubstr("48 pictures"));
+  EXPECT_EQ(load_scene_model("m.subcat")->region, "0,0,50%,100%");
+  EXPECT_EQ(Json::parse(output_of("subcat classify --model m.subcat still.png"))["scene_label"], "open");
 }
 
 TEST_F(TrainScene, LearnsOnHogWords) {

@@ -46,15 +46,22 @@ GstClockTime duration_of(const GstBuffer* buffer) {
 
 }  // namespace
 
+std::string upright_frames() {
+  return fmt::format(
+      "videoconvert name=video ! {} ! videoscale ! video/x-raw,pixel-aspect-ratio=1/1 ! videoflip "
+      "video-direction=auto",
+      gst::kVideoCaps);
+}
+
 VideoReader::VideoReader(Path path, CapsPtr stored_sound)
     : path_(std::move(path)),
       source_(path_),
       stored_sound_(std::move(stored_sound)),
-      pipeline_(fmt::format("uridecodebin name=decoder  videoconvert name=video ! {} ! videoscale ! "
-                            "video/x-raw,pixel-aspect-ratio=1/1 ! videoflip video-direction=auto ! "
-                            "appsink name=frames sync=false async=false max-buffers=4",
-                            gst::kVideoCaps),
-                path_) {
+      pipeline_(
+          fmt::format(
+              "uridecodebin name=decoder  {} ! appsink name=frames sync=false async=false max-buffers=4",
+              upright_frames()),
+          path_) {
   g_object_set(pipeline_.element("decoder"), "uri", source_.uri().c_str(), nullptr);
   connect_decoder();
   // A failure is on the bus, where next_frame() finds it.

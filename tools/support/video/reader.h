@@ -9,8 +9,8 @@
 
 #include "subcat/error.h"
 #include "support/video/complaints.h"
+#include "support/video/frame_source.h"
 #include "support/video/source.h"
-#include "support/video/streams.h"
 #include "support/video/timeline.h"
 
 namespace subcat::tool {
@@ -21,23 +21,17 @@ struct NoVideoError : Error {
 };
 
 /// Decodes a file or a pipe, on threads of its own and a few frames ahead.
-class VideoReader {
+class VideoReader : public FrameSource {
  public:
   /// Sound in one of `stored_sound`'s formats stays as it is, and other sound is decoded. Null drops it all.
   explicit VideoReader(Path path, CapsPtr stored_sound = {});
 
-  /// Nothing at the end, or once the user has interrupted. Throws Error if there is not even one frame.
-  std::optional<VideoFrame> next_frame();
-
-  /// Known from the first frame on.
-  std::vector<CapsPtr> sound_formats() const;
-  /// What has arrived of the sound before `time`. With GST_CLOCK_TIME_NONE, waits for all the rest.
-  std::vector<SoundPacket> sound_before(GstClockTime time);
-
-  /// Of the whole video; 0 if it is not known.
-  GstClockTime duration() const;
-  /// After the end: what is wrong with the file, if it did not give all that it should hold.
-  std::optional<Error> damage();
+  /// Throws Error if there is not even one frame.
+  std::optional<VideoFrame> next_frame() override;
+  std::vector<CapsPtr> sound_formats() const override;
+  std::vector<SoundPacket> sound_before(GstClockTime time) override;
+  GstClockTime duration() const override;
+  std::optional<Error> damage() override;
 
  private:
   struct Track {

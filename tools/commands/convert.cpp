@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+
+#include "commands/commands.h"
+#include "commands/options.h"
+#include "support/dataset_output.h"
+#include "support/media_kind.h"
+#include "support/pending_file.h"
+#include "train/data/folders.h"
+
+namespace subcat::tool {
+namespace {
+
+struct ConvertCommand {
+  DataArguments data;
+  Path output;
+  std::optional<train::ExportFormat> format;
+};
+
+void declare(CLI::App& app, ConvertCommand& command) {
+  add_data(app, command.data, kDatasetHelp, false)->required();
+  app.add_option(
+         "-o,--output", command.output,
+         "A new folder, for the labels and copies of the pictures; or a .json file, for COCO's labels alone")
+      ->required();
+  add_choice<train::ExportFormat>(app, "--format", command.format,
+                                  {{"coco", train::ExportFormat::kCoco},
+                                   {"yolo", train::ExportFormat::kYolo},
+                                   {"voc", train::ExportFormat::kVoc}},
+                                  "By default coco");
+}
+
+// The file names the pictures where they are. Those of an archive are first copied beside it.
+void write_json(const train::Dataset& dataset, const std::vector<std::string>& labels, const Path& output) {
+  Paths pictures;
+  for (const train::Picture& picture : dataset.pictures) pictures.push_back(picture.path);
+  if (!dataset.unpacked.empty()) {
+    const Path folder = Path(output).replace_extension() += "-images";
+    fs::create_directories(folder);
+    const std::vector<std::string> names = train::distinct_names(dataset);
+    for (size_t i = 0; i < names.size(); ++i) {
+      const Path copy = folder / names[i];
+      if (fs::exists(copy) && FileBytes(copy).view() != FileBytes(pictures[i]).view())
+        throw Error(copy, "is another picture, so it is not replaced");
+      fs::copy_file(pictures[i], copy, fs::copy_options::skip_existing);
+      pictures[i] = copy;
+    }
+  }
+  const Path home = fs::weakly_canonical(fs::absolute(output)).parent_path();
+  publish_file(output, train::as_coco(dataset, labels, [&](size_t i) {
+                 return fs::absolute(pictures[i]).lexically_normal().lexically_proximate(home);
+               }));
+  report_losses(dataset, train::ExportFormat::kCoco);
+}
+
+int run(const ConvertCommand& command) {
+  const train::ExportFormat format = command.format.value_or(train::ExportFormat::kCoco);
+  const bool one_file = train::has_extension(command.output, ".json");
+  if (one_file && format != train::ExportFormat::kCoco)
+    throw Error(command.output, "a .json file can only be COCO; name a folder");
+  OutputGuard guard;
+  guard.reads_data(command.data.path);
+  one_file ? static_cast<void>(guard.writes_document(command.output)) : require_new_folder(command.output);
+  const train::Dataset dataset =
+      train::load_dataset(command.data.path, train::Split::for_training(command.data.split));
+  if (fs::exists(command.output)) guard.reads(dataset);
+  report_problems(dataset.problems);
+
+  std::set<std::string> distinct;
+  size_t boxes = 0;
+  for (const train::Picture& picture : dataset.pictures) {
+    boxes += picture.objects.size();
+    for (const train::Object& object : picture.objects) distinct.insert(object.label);
+  }
+  const std::vector<std::string> labels(distinct.begin(), distinct.end());
+  one_file ? write_json(dataset, labels, command.output)
+           : publish_dataset(dataset, labels, format, command.output);
+  fmt::print("Wrote {}: {} pictures, {} boxes, from {}{}.\n", command.output.string(),
+             dataset.pictures.size(), boxes, dataset.format,
+             dataset.split.empty() ? "" : ", split " + dataset.split);
+  if (!dataset.other_splits.empty())
+    fmt::print("Give --split for the others: {}.\n", fmt::join(dataset.other_splits, ", "));
+  return 0;
+}
+
+}  // namespace
+
+void add_convert(CLI::App& app) {
+  add_command<ConvertCommand>(app, "convert", "Write a data set as COCO, YOLO or VOC", declare, run);
+}
+
+}  // namespace subcat::tool

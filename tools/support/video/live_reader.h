@@ -1,0 +1,49 @@
+#pragma once
+
+#include <gst/app/app.h>
+
+#include <functional>
+
+#include "support/video/frame_source.h"
+#include "support/video/timeline.h"
+
+namespace subcat::tool {
+
+/// A URI other than a file's, or a camera's device.
+bool is_live(const Path& input);
+
+/// Reads a camera, without sound. After an error, an end or a stall it connects again, for ever. It gives the
+/// newest frame, so a slow reader never falls behind. A file on a web server is read whole, and ends.
+class LiveReader : public FrameSource {
+ public:
+  struct Hooks {
+    std::function<void(const std::string& cause)> lost;  ///< Once for each gap.
+    std::function<void(double seconds)> back;
+    std::function<void()> waiting;  ///< Several times a second during a gap.
+  };
+
+  /// Throws Error if nothing here can open such a URI.
+  LiveReader(const Path& input, Hooks hooks);
+
+  std::optional<VideoFrame> next_frame() override;
+  GstClockTime duration() const override;
+
+ private:
+  void connect();
+  SamplePtr pull();
+  VideoFrame frame_of(GstSample* sample);
+  void wait_after(const std::string& cause);
+
+  std::string uri_;
+  Hooks hooks_;
+  std::optional<Pipeline> pipeline_;
+  const int64_t started_;  // This and the next are by the monotonic clock, in nanoseconds.
+  int64_t last_arrival_;
+  int64_t frames_ = 0;  // Of this connection.
+  int64_t longest_pause_ = 0;
+  int64_t offset_ = 0;  // From this connection's timestamps to the job's time.
+  int failures_ = 0;    // Since the last frame.
+  Timeline timeline_;
+};
+
+}  // namespace subcat::tool
