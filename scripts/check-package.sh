@@ -1,21 +1,26 @@
 #!/bin/bash
-# Installs a clone of the last commit, by meson and as a Debian package, deletes the clone, and uses each.
-# The package is really installed, and purged afterwards.
+# Installs a clone of the last commit, by meson, as Debian packages and by pip, deletes the clone, and uses each.
+# The packages are really installed, and purged afterwards.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need "${build_packages[@]}" git build-essential debhelper fakeroot opencv-doc
-! is_installed subcat || fail "this check would replace the installed subcat package; remove it first"
+need "${build_packages[@]}" git build-essential debhelper doxygen fakeroot lintian man-db opencv-doc python3-{dev,venv}
+packages=(subcat gstreamer1.0-subcat libsubcat-dev libsubcat-train0 libsubcat0 subcat-models)
+for package in "${packages[@]}"; do
+  ! is_installed "$package" || fail "this check would replace the installed $package package; remove it first"
+done
 work=$(mktemp -d)
-trap 'rm -rf "$work"; ! is_installed subcat || as_root dpkg --purge subcat > /dev/null' EXIT
+trap 'rm -rf "$work"; as_root dpkg --purge "${packages[@]}" &> /dev/null' EXIT
 git clone -q "file://$root" "$work/clone"
 cd "$work/clone"
 {
   # What is checked does not depend on optimisation, which is most of the time of a build.
   DEB_BUILD_OPTIONS=noopt dpkg-buildpackage --build=binary --no-sign &&
-    meson configure obj-* --prefix "$work/prefix" --libdir lib && meson install -C obj-*
+    meson configure obj-* --prefix "$work/prefix" --libdir lib && meson install -C obj-* &&
+    /usr/bin/python3 -m venv "$work/venv" &&
+    "$work/venv/bin/pip" install --config-settings=setup-args=-Doptimization=0 . pytest supervision opencv-python-headless
 } > "$work/log" 2>&1 || { tail -n 50 "$work/log"; exit 1; }
-cp pipelines/opencv_app.cpp "$work"
+cp -r pipelines/opencv_app.cpp tests/{fixtures,python} "$work"
 printf '#include <subcat/train.h>\nint main(int argc, char**) { if (argc > 1) subcat::train::train_detector({}); }' > "$work/training.cpp"
 cd "$work"
 rm -rf clone
@@ -45,5 +50,17 @@ use() {
   use
 )
 rm -r prefix
-as_root dpkg --install subcat_*.deb > /dev/null
+
+# Training is too slow without optimisation, and ./dev test has tried it.
+venv/bin/pytest -q python -k 'not training'
+
+errors=$(lintian ./*.changes 2>&1 | grep '^E:' | grep -v 'bogus-mail-host\|malformed-contact' || true)
+[[ -z $errors ]] || fail "$errors"
+for package in gstreamer1.0-subcat libsubcat0; do
+  if dpkg-deb --field "$package"_*.deb Depends | grep -E 'opencv|dlib|dnnl|heif|train'; then fail "$package is too heavy"; fi
+done
+as_root dpkg --install ./*.deb > /dev/null
 use
+dpkg-deb --extract subcat_*.deb unpacked
+man --local-file unpacked/usr/share/man/man1/subcat.1.gz | grep -c -- --review > /dev/null
+[[ -x unpacked/usr/share/doc/subcat/pipelines/redact.sh && -f unpacked/usr/share/doc/subcat/docs/options.md ]]

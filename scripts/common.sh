@@ -5,11 +5,13 @@ build_dir=${SUBCAT_BUILD:-$root/build}
 build_packages=(
   g++ meson ninja-build pkg-config fonts-dejavu-core
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev gstreamer1.0-{tools,plugins-base,plugins-good,plugins-bad,plugins-ugly,libav,x}
-  libopencv-{core,imgproc,imgcodecs}-dev libdlib-dev lib{exif,jpeg,png,blas,lapack,sqlite3}-dev
+  libopencv-{core,imgproc,imgcodecs}-dev libdlib-dev lib{archive,exif,gif,heif,jpeg,mosquitto,png,blas,lapack,sqlite3}-dev
   lib{dnnl,eigen3,hwy,tbb,cli11,pugixml,yaml-cpp,fmt,pango1.0}-dev nlohmann-json3-dev
 )
-test_packages=(libgtest-dev libgmock-dev libgstrtspserver-1.0-dev opencv-doc ffmpeg jq python3-gi gir1.2-gst-plugins-base-1.0)
-bench_packages=(libopencv-{objdetect,dnn,contrib}-dev opencv-doc)
+test_packages=(libgtest-dev libgmock-dev libheif-examples opencv-doc ffmpeg jq mosquitto{,-clients} pybind11-dev
+  python3-{dev,gi,numpy,opencv,pil,pytest} gir1.2-{gst-plugins-base,gst-rtsp-server}-1.0)
+with_python=(-Dpython=true -Dpython_program=/usr/bin/python3)
+bench_packages=(libopencv-{objdetect,contrib}-dev opencv-doc time)
 
 fail() {
   echo "dev: $*" >&2
@@ -69,7 +71,9 @@ run_tests() {
   ninja -C "$1" "${suites[@]/#/suite-}" > "$1/ninja.log" || { cat "$1/ninja.log"; return 1; }
   meson test -C "$1" --no-rebuild --print-errorlogs "${@:2}" || status=$?
   grep -A1 'test skipped' "$log" | grep -v '^--' || true
-  count() { grep -c "^\[ *$1 *\] .* ms)$" "$log" || true; }
-  echo "$(count OK) passed, $(count FAILED) failed, $(count SKIPPED) skipped"
+  grep '^SKIPPED ' "$log" || true
+  # GoogleTest's word, and pytest's.
+  count() { grep -cE "^\[ *$1 *\] .* ms\)$|\.py::.* $2 .*%\]$" "$log" || true; }
+  echo "$(count OK PASSED) passed, $(count FAILED FAILED) failed, $(count SKIPPED SKIPPED) skipped"
   return "$status"
 }

@@ -16,18 +16,19 @@ declare -A uses=(
   [lib/redact]="lib/image lib/detect lib/track"
   [lib/io]="lib/features lib/detect lib/scene lib/track"
   [lib/gst]="public"
-  [lib/train]="public lib/kernels lib/image lib/features lib/detect lib/scene lib/io"
+  [lib/codecs]="subcat/image.h"
+  [lib/train]="public lib/codecs lib/kernels lib/image lib/features lib/detect lib/scene lib/io"
   [plugins]="public lib/gst"
   [tools]="public features/net/network.h lib/io lib/gst lib/train"
 )
 declare -A declares=(
   [base]="box cells detection error export"
-  [lib/image]="image scaled_frame"
+  [lib/image]="image scaled_frame shape"
   [lib/features]="features filter gist glyphs hog hog_meta pyramid"
   [lib/detect]="calibration detector model"
   [lib/scene]="scene_classifier scene_model scene_smoother"
   [lib/track]="counter tracker"
-  [lib/redact]="censor redaction"
+  [lib/redact]="censor hindsight redaction"
   [lib/io]="record"
   [lib/train]="progress train"
 )
@@ -66,7 +67,7 @@ while IFS=: read -r file line text; do
   case $name in
     gst/video/* | gst/gst.h | gst/base/* | gst/app/* | pango/*)
       [[ $from =~ ^(lib/gst|plugins|tools)$ || $file == */hog_meta.h ]] ;;
-    opencv2/* | dlib/* | dnnl.hpp | jpeglib.h | libexif/*) [[ $from =~ ^(lib/train|tools)$ && $file != lib/include/* ]] ;;
+    opencv2/* | dlib/* | dnnl.hpp | jpeglib.h | libexif/*) [[ $from =~ ^(lib/codecs|lib/train|tools)$ && $file != lib/include/* ]] ;;
     subcat/*)
       find_part "lib/include/$name"
       [[ $allowed == *" $part "* || $allowed == *" $name "* || ($allowed == *" public "* && $part != lib/train) ]] ;;

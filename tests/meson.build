@@ -1,7 +1,7 @@
 # The threading tests use only this, so that their sanitized build can leave the trainer out.
 basics = declare_dependency(include_directories: 'support',
   compile_args: '-DSUBCAT_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
-  dependencies: [subcat_internal, opencv])
+  dependencies: [subcat_internal, opencv, opencv_codecs])
 support = declare_dependency(dependencies: [basics, subcat_train],
   link_with: static_library('support', 'support/exhaustive.cpp', 'support/plain_gist.cpp', 'support/plain_network.cpp',
     'support/video_truth.cpp',
@@ -52,7 +52,9 @@ suites = {
   },
   'train': {
     'sources': [
+      'lib/train/data/formats_test.cpp',
       'lib/train/data/image_file_test.cpp',
+      'lib/train/data/layouts_test.cpp',
       'lib/train/data/readers_test.cpp',
       'lib/train/detect/label_boxes_test.cpp',
       'lib/train/detect/svm_test.cpp',
@@ -74,7 +76,6 @@ suites = {
       'plugins/hosts_test.cpp',
       'plugins/network_test.cpp',
       'plugins/redact_test.cpp',
-      'plugins/reference_test.cpp',
       'plugins/soak_test.cpp',
       'plugins/time_test.cpp',
     ],
@@ -89,6 +90,7 @@ suites = {
       'tools/commands/calibrate_test.cpp',
       'tools/commands/check_test.cpp',
       'tools/commands/classify_test.cpp',
+      'tools/commands/convert_test.cpp',
       'tools/commands/count_test.cpp',
       'tools/commands/detect_test.cpp',
       'tools/commands/merge_test.cpp',
@@ -108,9 +110,7 @@ suites = {
   },
   'pipelines': {
     'sources': ['pipelines/recipes_test.cpp'],
-    'dependencies': declare_dependency(
-      compile_args: '-DSUBCAT_APP_DIR="@0@"'.format(meson.project_build_root() / 'pipelines'),
-      dependencies: dependency('gstreamer-rtsp-server-1.0', include_type: 'system')),
+    'dependencies': declare_dependency(compile_args: '-DSUBCAT_APP_DIR="@0@"'.format(meson.project_build_root() / 'pipelines')),
   },
   'models': {
     'sources': ['models/bundled_test.cpp'],
@@ -126,4 +126,21 @@ foreach name, suite : suites
   programs = name in ['kernels', 'lib', 'train'] ? [] : [plugin, apps, get_variable('tool', [])]
   test(name, program, protocol: 'gtest', env: devenv, depends: programs, timeout: 900)
   alias_target('suite-' + name, program, programs)
+endforeach
+
+# Debian's Python, as it has GStreamer's bindings.
+python_suites = {}
+if get_option('tool')
+  python_suites += {'cameras': [tool]}
+endif
+if get_option('python')
+  python_suites += {'python': [python_package, plugin]}
+endif
+if get_option('tool') and get_option('python')
+  python_suites += {'manual': [python_package, plugin, tool]}
+endif
+foreach name, programs : python_suites
+  test(name, find_program('/usr/bin/python3'), args: ['-B', '-m', 'pytest', '-p', 'no:cacheprovider', '-rs', '-v', meson.current_source_dir() / name],
+    env: devenv, depends: programs, timeout: 900)
+  alias_target('suite-' + name, programs)
 endforeach
