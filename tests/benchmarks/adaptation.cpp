@@ -47,7 +47,7 @@ void show_adaptation() {
     if (scene % 2 == 0) cv::imwrite(folder / fmt::format("{}.pgm", i), shot_of(scenes[scene], random));
     unseen.at(scene % 2).push_back(shot_of(scenes[scene], random));
   }
-  const auto before = load_model("person");
+  const auto before = load_model("pedestrian");
   const auto after = std::make_shared<const Model>(
       train::adapt(*before, train::load_backgrounds(folder, {}), {}, size_t{2} << 30));
   remove_all(folder);

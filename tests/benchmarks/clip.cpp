@@ -93,15 +93,14 @@ Measurement measure(const Clip& clip, const Contender& contender) {
   return result;
 }
 
-Table::Table(const std::string& title) {
-  fmt::print("\n| {} | ms | ratio | AP |\n|---|--:|--:|--:|\n", title);
-}
+Table::Table(const std::string& title) { fmt::print("\n| {} | ms | ratio |\n|---|--:|--:|\n", title); }
 
 void Table::add(const std::string& name, const Measurement& measurement) {
   if (first_ == 0) first_ = measurement.milliseconds;
-  fmt::print("| {} | {:.{}f} | {:.2f} | {} |\n", name, measurement.milliseconds,
-             measurement.milliseconds < 10 ? 2 : 1, measurement.milliseconds / first_,
-             measurement.average_precision ? fmt::format("{:.1f}", *measurement.average_precision) : "");
+  fmt::print("| {}{} | {:.{}f} | {:.2f} |\n", name,
+             measurement.average_precision ? fmt::format(" (AP {:.1f})", *measurement.average_precision) : "",
+             measurement.milliseconds, measurement.milliseconds < 10 ? 2 : 1,
+             measurement.milliseconds / first_);
   std::fflush(stdout);
 }
 

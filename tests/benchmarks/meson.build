@@ -4,7 +4,7 @@ native = static_library('native', 'dlib_rivals.cpp', 'peak.cpp',
   dependencies: [support, dlib])
 
 rival_modules = []
-foreach module : ['dnn', 'dpm', 'objdetect']
+foreach module : ['dpm', 'objdetect']
   rival_modules += cpp.find_library('opencv_' + module)
 endforeach
 
@@ -13,6 +13,7 @@ executable('bench',
   'clip.cpp',
   'live.cpp',
   'main.cpp',
+  'network.cpp',
   'objects.cpp',
   'opencv_rivals.cpp',
   'scaling.cpp',
@@ -21,3 +22,5 @@ executable('bench',
   'training.cpp',
   link_with: native,
   dependencies: [support, tool_support, highway, rival_modules])
+
+executable('neon-layer', 'neon_layer.cpp', dependencies: [subcat_internal, highway])

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <opencv2/dnn.hpp>
 #include <opencv2/dpm.hpp>
 #include <opencv2/imgproc.hpp>
 #include <opencv2/objdetect.hpp>
@@ -87,29 +86,6 @@ Contender opencv_dpm(bool thorough) {
     found.reserve(objects.size());
     for (const auto& object : objects) found.push_back(scored(object.rect, object.score, factor));
     return best_first(found);
-  };
-}
-
-Contender yolo_fastest(cv::Size input) {
-  const auto weights = test::data_path("peers/yolo-fastest-1.1.weights");
-  if (!exists(weights)) return {};
-  cv::dnn::Net net = cv::dnn::readNetFromDarknet(test::data_path("peers/yolo-fastest-1.1.cfg"), weights);
-  return [net, input](const Still& frame) mutable {
-    net.setInput(cv::dnn::blobFromImage(frame.color, 1 / 255.0, input, {}, true));
-    std::vector<cv::Mat> outputs;
-    net.forward(outputs, net.getUnconnectedOutLayersNames());
-    const cv::Size2f size = frame.color.size();
-    std::vector<Detection> found;
-    for (const cv::Mat& output : outputs) {
-      for (int i = 0; i < output.rows; ++i) {
-        const auto* row = output.ptr<float>(i);  // The box, objectness, and then the classes from "person".
-        if (row[5] < 0.005F) continue;
-        found.push_back({.confidence = row[5],
-                         .box = Box::around(row[0] * size.width, row[1] * size.height, row[2] * size.width,
-                                            row[3] * size.height)});
-      }
-    }
-    return best_first(found, 0.45F);
   };
 }
 

@@ -10,9 +10,8 @@ namespace subcat::bench {
 // With `thorough`, OpenCV's detectors enlarge the frame twice and lower their thresholds, which they need to
 // find the people in vtest.avi. Without it they run as they come, from 96 pixels up.
 Contender opencv_hog(bool thorough);
-/// Empty if the model is missing, like the next.
+/// Empty if the model is missing.
 Contender opencv_dpm(bool thorough);
-Contender yolo_fastest(cv::Size input);
 
 Contender dlib_hog();
 /// Full-rank random templates of 8 x 16 cells, at dlib's usual scale step.

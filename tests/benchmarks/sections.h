@@ -8,7 +8,7 @@ namespace subcat::bench {
 
 void compare_features();
 void compare_detectors();
-void compare_accuracy();
+void show_network();
 void compare_scenes();
 void compare_reuse();
 void compare_scaling();

@@ -57,7 +57,8 @@ Clip panning_clip() {
 
 Contender detector(const std::string& model, const ScanOptions& options, const MergeOptions& merge) {
   return [instance = std::make_shared<Detector>(load_model(model), options), merge](const Still& frame) {
-    return instance->detect({train::as_view(frame.grey)}, merge);
+    return instance->detect(
+        train::as_frame(instance->needs_color() && !frame.color.empty() ? frame.color : frame.grey), merge);
   };
 }
 
@@ -70,35 +71,25 @@ void compare_features() {
 }
 
 void compare_detectors() {
-  const ScanOptions options{.min_height = 96, .threads = 1};
-  Table table("Detection, 640x480, from 96 pixels");
-  add_own(table, "subcat `person`", vga(), detector("person", options));
-  add_own(table, "subcat `voc20`", vga(), detector("voc20", options));
-  table.add("dlib `scan_fhog_pyramid`, 15 templates", measure(vga().every(2), dlib_scan(15)));
-  table.add("OpenCV HOG, 5 scales an octave", measure(vga(), opencv_hog(false)));
-  add_if_present(table, "OpenCV DPM cascade", vga().every(4), opencv_dpm(false));
-  add_if_present(table, "Yolo-Fastest, 320x320", vga(), yolo_fastest({320, 320}));
-}
-
-void compare_accuracy() {
-  const Clip clip = vtest().every(10);
-  Table table("`vtest.avi`, every tenth frame");
-  add_own(table, "subcat `person`", clip, detector("person", {.threads = 1}));
-  add_if_present(table, "Yolo-Fastest, 768x576", clip, yolo_fastest({768, 576}));
-  add_if_present(table, "Yolo-Fastest, 320x320", clip, yolo_fastest({320, 320}));
-  table.add("OpenCV HOG, enlarged 2x", measure(clip, opencv_hog(true)));
-  add_if_present(table, "OpenCV DPM cascade, enlarged 2x", clip, opencv_dpm(true));
+  const Clip clip{vtest().every(10).frames};
+  Table table("Detectors on HOG, `vtest.avi`");
+  add_own(table, "subcat `pedestrian`", clip, detector("pedestrian", {.threads = 1}));
+  table.add("OpenCV HOG, enlarged 2x", measure(Clip{clip.every(8).frames}, opencv_hog(true)));
+  add_if_present(table, "OpenCV DPM cascade, enlarged 2x", Clip{clip.every(27).frames}, opencv_dpm(true));
+  table.add("dlib `scan_fhog_pyramid`, 15 random templates",
+            measure(Clip{clip.every(8).frames}, dlib_scan(15)));
 }
 
 void compare_reuse() {
   Table fixed("`vtest.avi`, every frame");
-  fixed.add("subcat, `reuse=true`", measure(vtest(), detector("person", {.threads = 1, .reuse = true})));
-  fixed.add("subcat", measure(vtest(), detector("person", {.threads = 1})));
-  add_if_present(fixed, "Yolo-Fastest, 768x576 (every tenth)", vtest().every(10), yolo_fastest({768, 576}));
+  fixed.add("`pedestrian`, `reuse=true`",
+            measure(vtest(), detector("pedestrian", {.threads = 1, .reuse = true})));
+  fixed.add("`pedestrian`", measure(vtest(), detector("pedestrian", {.threads = 1})));
   const Clip clip = panning_clip();
   Table panning("A 640x480 view that pans over `vtest.avi`");
-  panning.add("subcat, `reuse=true`", measure(clip, detector("person", {.threads = 1, .reuse = true})));
-  panning.add("subcat", measure(clip, detector("person", {.threads = 1})));
+  panning.add("`pedestrian`, `reuse=true`",
+              measure(clip, detector("pedestrian", {.threads = 1, .reuse = true})));
+  panning.add("`pedestrian`", measure(clip, detector("pedestrian", {.threads = 1})));
 }
 
 void compare_scenes() {

@@ -72,7 +72,7 @@ void add_cascade_row(const std::string& title, const std::string& name, const Cl
 }  // namespace
 
 void show_stages() {
-  const auto model = load_model("person");
+  const auto model = load_model("pedestrian");
   const Mixture& mixture = model->mixtures[0];
   const Clip clip = vtest().every(10);
   std::array<double, 4> seconds{};
@@ -113,12 +113,9 @@ void show_stages() {
 void compare_cascade() {
   if (vtest().truth.empty()) return fmt::print("\nThe cascade's accuracy was skipped: there is no data.\n");
   fmt::print("\n| AP | cascade | every window, in floats |\n|---|--:|--:|\n");
-  add_cascade_row("`vtest.avi`, every tenth frame", "person", vtest().every(10), {}, 0);
+  add_cascade_row("`vtest.avi`, every tenth frame", "pedestrian", vtest().every(10), {}, 0);
   const train::Dataset inria = train::load_dataset(test::data_path("inria/test.json"), {});
-  add_cascade_row("INRIA test, from 96 pixels", "person", clip_of(inria), inria, 96);
-  train::Dataset voc = train::load_dataset(test::data_path("voc2007"), {"val"});
-  voc.pictures.resize(200);
-  add_cascade_row("200 pictures of VOC `val`, from 96 pixels", "voc20", clip_of(voc), voc, 96);
+  add_cascade_row("INRIA test, from 96 pixels", "pedestrian", clip_of(inria), inria, 96);
 }
 
 }  // namespace subcat::bench
