@@ -1,7 +1,7 @@
 #!/usr/bin/python3
-"""Trains voc20 and the paper's variants on VOC train, and prints their tables for val.
+"""Trains the paper's variants on VOC train, and prints their tables for val.
 
-Name `model` or `tables` to make only that. Run it again to resume: results stay in build/voc.
+Run it again to resume: results stay in build/voc.
 """
 
 import hashlib
@@ -9,7 +9,6 @@ import json
 import os
 import subprocess
 import sys
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,16 +16,10 @@ from voc_scoring import Scorer, Scores, interval
 
 ROOT = Path(__file__).resolve().parent.parent
 VOC = Path(os.environ.get("SUBCAT_DATA", ROOT.parent / "shared/data")) / "voc2007"
-VOC20 = ROOT / "models/voc20.subcat"
 WORK = ROOT / "build/voc"
 
 FIVE = ["horse", "car", "bicycle", "train", "tvmonitor"]
 TWO = ["horse", "train"]
-OTHERS = [
-    ["aeroplane", "bird", "boat", "bottle", "bus"],
-    ["cat", "chair", "cow", "diningtable", "dog"],
-    ["motorbike", "pottedplant", "sheep", "sofa"],
-]
 
 BEST = "15 by appearance, parts"
 UNCALIBRATED = "15 by appearance, parts, calibration off"
@@ -51,12 +44,12 @@ CLAIMS = [
 ]
 
 
-def train(labels: list[str], options: str, gigabytes_each: int = 2) -> Path:
+def train(labels: list[str], options: str) -> Path:
     """The labels share one run, and so each picture's pyramid."""
     model = WORK / f"{'+'.join(labels)}{options.replace(' ', '')}.subcat"
     if not model.exists():
         chosen = ["--features=hog", *(f"--label={label}" for label in labels)]
-        memory = f"--memory={gigabytes_each * len(labels)}GB"
+        memory = f"--memory={2 * len(labels)}GB"
         command = ["subcat", "train", str(VOC), "--split=train", *chosen, *options.split(), memory, "-o", str(model)]
         subprocess.run(command, stdout=sys.stderr, check=True)
     return model

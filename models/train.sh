@@ -1,39 +1,58 @@
 #!/bin/bash
-# Trains a bundled model again: ./dev run models/train.sh base|person|scenes15|voc20
+# Trains a bundled model again: ./dev run models/train.sh base|face|person|voc20|scenes15|pedestrian
+# The networks resume if they are stopped. face and person are made together.
 set -euo pipefail
 models=$(dirname "$0")
-data=${SUBCAT_DATA:-$models/../../shared/data}
+# shellcheck source=scripts/common.sh
+source "$models/../scripts/common.sh"
+data=${SUBCAT_DATA:-$root/../shared/data}
+work=${XDG_CACHE_HOME:-$HOME/.cache}/subcat
+
+teacher() {
+  local folder
+  folder=$(conda_environment teacher pytorch-cpu transformers pillow timm pip)
+  "$folder/bin/python" -m pip install -q opencv-python-headless
+  "$folder/bin/python" "$models/trainer/$1" "${@:2}"
+}
+
+store_teacher_maps() {
+  {
+    sed "s|.*|$data/voc2007/JPEGImages/&.jpg|" "$data/voc2007/ImageSets/Main/train.txt"
+    find "$data"/{faces,inria,scene15}/train -type f
+  } | teacher teacher_maps.py "$work/teacher-maps"
+}
+
+trainer() {
+  ninja -C "$build_dir" models/trainer/train-bundled
+  "$build_dir/models/trainer/train-bundled" "$data" "$@"
+}
+
+# course RECIPE
+course() {
+  store_teacher_maps
+  [[ -f $work/teacher-labels.json ]] || teacher teacher_labels.py "$data" "$work/teacher-labels.json"
+  trainer "$1" "$work" "$models"
+  rm "$work/$1".{tuning,finishing}
+}
 
 case ${1-} in
   base)
-    # shellcheck source=scripts/common.sh
-    source "$models/../scripts/common.sh"
-    work=${XDG_CACHE_HOME:-$HOME/.cache}/subcat
-    python=$(conda_environment teacher pytorch-cpu transformers pillow)/bin/python
-    {
-      sed "s|.*|$data/voc2007/JPEGImages/&.jpg|" "$data/voc2007/ImageSets/Main/train.txt"
-      find "$data"/{faces,inria,scene15}/train -type f
-    } | "$python" "$models/base/teacher.py" "$work/teacher-maps"
-    ninja -C "$build_dir" models/base/train-base
-    "$build_dir/models/base/train-base" "$data" network "$work/teacher-maps" "$work/base.state" "$models/base.subcat" --steps 52000
-    "$build_dir/models/base/train-base" "$data" backgrounds "$models/base.subcat" "$models/backgrounds.jpg" --across 18 --steps 100
+    store_teacher_maps
+    trainer network "$work/teacher-maps" "$work/base.state" "$models/base.subcat" --steps 52000
+    trainer backgrounds "$models/base.subcat" "$models/backgrounds.jpg" --across 18 --steps 100
     rm "$work/base.state"
     ;;
-  person)
-    work=$(mktemp -d)
-    trap 'rm -r "$work"' EXIT
+  face | person) course people ;;
+  voc20) course voc20 ;;
+  scenes15) subcat train-scene "$data/scene15/train" --from voc20 -o "$models/scenes15.subcat" ;;
+  pedestrian)
+    mkdir -p "$work"
     # VOC gives the backgrounds and its upright people; INRIA's backgrounds hold unlabelled people.
     python3 "$models/upright_people.py" "$data/voc2007" > "$work/upright.json"
-    subcat train "$work/upright.json" --positives "$data/inria/train.json" --parts 8 --cells 40 -o "$models/person.subcat"
-    ;;
-  scenes15)
-    subcat train-scene "$data/scene15/train" --features gist+hog -o "$models/scenes15.subcat"
-    ;;
-  voc20)
-    "$models/../experiments/voc.py" model
+    subcat train "$work/upright.json" --positives "$data/inria/train.json" --parts 8 --cells 40 -o "$models/pedestrian.subcat"
     ;;
   *)
-    echo "usage: $0 base|person|scenes15|voc20" >&2
+    echo "usage: $0 base|face|person|voc20|scenes15|pedestrian" >&2
     exit 2
     ;;
 esac

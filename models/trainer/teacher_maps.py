@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Stores what DINOv2 sees in each picture, for the base network to imitate: teacher.py OUT < PICTURE_PATHS
+"""Stores what DINOv2 sees in each picture, for the base network to imitate: teacher_maps.py OUT < PICTURE_PATHS
 
 OUT gets a file for each picture, named by the SHA-256 of its bytes: the columns, rows and channels of the map as
 32-bit integers, then its cells as signed bytes. Pictures that have a file already are skipped.

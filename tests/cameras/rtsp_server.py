@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""A camera on loopback that asks for a password: rtsp_server.py PORT PASSWORD PICTURE
+"""A camera on loopback, with sound, that asks for a password: rtsp_server.py PORT PASSWORD PICTURE
 
 The picture crosses a grey frame from left to right every PERIOD seconds by
 the clock, so a server that is started again shows what a camera would.
@@ -22,7 +22,8 @@ SPEED = 100
 LAUNCH = (
     f"appsrc name=frames is-live=true do-timestamp=true format=time caps=video/x-raw,format=RGB,width={WIDTH},"
     f"height={HEIGHT},framerate=10/1 ! videoconvert ! video/x-raw,format=I420 ! x264enc tune=zerolatency "
-    "speed-preset=ultrafast key-int-max=5 threads=1 ! rtph264pay name=pay0 config-interval=1"
+    "speed-preset=ultrafast key-int-max=5 threads=1 ! rtph264pay name=pay0 config-interval=1 "
+    "audiotestsrc is-live=true samplesperbuffer=800 ! audio/x-raw,rate=8000 ! alawenc ! rtppcmapay name=pay1"
 )
 
 

@@ -29,7 +29,7 @@ class Convert : public Workspace {
   }
 
   static std::multiset<std::string> boxes_in(const std::string& set) {
-    output_of("subcat convert " + set + " -o read.json");
+    output_of("rm -f read.json && subcat convert " + set + " -o read.json");
     const Json coco = Json::parse(contents("read.json"));
     std::multiset<std::string> boxes;
     for (const Json& box : coco["annotations"]) {

@@ -64,10 +64,11 @@ LiveReader::LiveReader(const Path& input, Hooks hooks)
 
 void LiveReader::connect() {
   frames_ = longest_pause_ = 0;
-  pipeline_.emplace(fmt::format("uridecodebin name=decoder caps=video/x-raw expose-all-streams=false  {} ! "
-                                "appsink name=frames sync=false async=false max-buffers=2",
-                                upright_frames()),
-                    Path());
+  pipeline_.emplace(
+      fmt::format("uridecodebin name=decoder caps=video/x-raw(ANY) expose-all-streams=false  {} ! "
+                  "appsink name=frames sync=false async=false max-buffers=2",
+                  upright_frames()),
+      Path());
   GstElement* decoder = pipeline_->element("decoder");
   g_object_set(decoder, "uri", uri_.c_str(), nullptr);
   g_signal_connect(decoder, "source-setup", G_CALLBACK(set_up_live_source), uri_.data());
