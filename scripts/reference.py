@@ -21,7 +21,9 @@ def printed(*arguments: str) -> str:
 def shown(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    return f"{value:g}" if isinstance(value, float) else str(getattr(value, "value_nick", "" if value is None else value))
+    return (
+        f"{value:g}" if isinstance(value, float) else str(getattr(value, "value_nick", "" if value is None else value))
+    )
 
 
 def property_table(name: str) -> str:

@@ -30,7 +30,7 @@ void caption(Canvas& canvas, const Detection& object) {
   const std::string brief =
       object.track != 0 ? fmt::format("#{}", object.track) : fmt::format("{}%", percent(object.confidence));
   const std::string scene = object.scene_label.empty() ? "" : " " + object.scene_label;
-  for (const std::string& text : {object.label + " " + brief + scene, brief}) {
+  for (const std::string& text : {fmt::format("{} {}{}", object.label, brief, scene), brief}) {
     if (canvas.caption_if_room(text, object.box, color_of(object))) return;
   }
 }

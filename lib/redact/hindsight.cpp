@@ -24,7 +24,7 @@ Box strayed(const Box& box, double seconds) {
 // From the sighting `first` away in time, at the speed that the following ones show. It may also have stood
 // still.
 template <typename Iterator>
-Box beyond(Iterator first, Iterator end, double time) {
+Box beyond(const Iterator& first, const Iterator& end, double time) {
   Iterator other = first;
   while (std::next(other) != end && std::abs(other->time - first->time) < kVelocitySeconds) ++other;
   const Box& seen = first->object.box;

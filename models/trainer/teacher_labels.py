@@ -24,7 +24,9 @@ VOC_NAMES = {
     "dining table": "diningtable",
     "potted plant": "pottedplant",
     "tv": "tvmonitor",
-} | {name: name for name in "bicycle bird boat bottle bus car cat chair cow dog horse person sheep train".split()}
+}
+VOC_NAMES |= {name: name for name in ("bicycle", "boat", "bottle", "bus", "car", "chair", "train")}
+VOC_NAMES |= {name: name for name in ("bird", "cat", "cow", "dog", "horse", "person", "sheep")}
 LOOK_ALIKES = {"truck": "car", "laptop": "tvmonitor"}
 MEAN = torch.tensor([0.485, 0.456, 0.406])
 SPREAD = torch.tensor([0.229, 0.224, 0.225])
@@ -138,7 +140,7 @@ def as_coco(pictures: list[tuple[Path, list[Box]]]) -> dict[str, object]:
 def main(data: Path, out: Path) -> None:
     detr = AutoModelForObjectDetection.from_pretrained(DETR).bfloat16().eval()
     yunet = cv2.FaceDetectorYN.create(str(data / "peers/yunet-n.onnx"), "", (320, 320), 0.3)
-    sets = {
+    sets: dict[str, list[tuple[Path, list[Box]]]] = {
         "voc": list(voc_pictures(data / "voc2007")),
         "faces": list(coco_pictures(data / "faces", "face")),
         "inria": list(coco_pictures(data / "inria", "person")),

@@ -41,10 +41,17 @@ def decoding(video: str, then: str = "") -> str:
 
 def time_photos(photos: list[Path]) -> None:
     row("`detect`, one photo", f"subcat detect {photos[0]}", "`subcat --version`", "subcat --version", 20)
-    row("Python, the same", f"""/usr/bin/python3 -c 'import subcat; subcat.Detector().detect("{photos[0]}")'""",
-        "starting Python", "/usr/bin/python3 -c pass", 5)
+    row(
+        "Python, the same",
+        f"""/usr/bin/python3 -c 'import subcat; subcat.Detector().detect("{photos[0]}")'""",
+        "starting Python",
+        "/usr/bin/python3 -c pass",
+        5,
+    )
     one_frame = f"gst-launch-1.0 -q filesrc location={photos[0]} ! jpegdec"
-    row("`subcatdetect`, the same", f"{one_frame} ! subcatdetect ! fakesink", "without it", f"{one_frame} ! fakesink", 5)
+    row(
+        "`subcatdetect`, the same", f"{one_frame} ! subcatdetect ! fakesink", "without it", f"{one_frame} ! fakesink", 5
+    )
 
     large = cv2.resize(cv2.imread(str(photos[0])), (6000, 4000), interpolation=cv2.INTER_CUBIC)
     grain = np.random.default_rng(0).integers(0, 9, large.shape[:2], np.uint8)
@@ -56,8 +63,13 @@ def time_photos(photos: list[Path]) -> None:
     Path("photos").mkdir()
     for i in range(PHOTOS):
         Path(f"photos/{i}.jpg").symlink_to(photos[i % len(photos)])
-    row(f"`detect`, {PHOTOS:,} photos", "subcat detect photos", "decoding", "gst-launch-1.0 -q multifilesrc "
-        f"location=photos/%d.jpg num-buffers={PHOTOS} caps=image/jpeg ! jpegdec ! fakesink")
+    row(
+        f"`detect`, {PHOTOS:,} photos",
+        "subcat detect photos",
+        "decoding",
+        "gst-launch-1.0 -q multifilesrc "
+        f"location=photos/%d.jpg num-buffers={PHOTOS} caps=image/jpeg ! jpegdec ! fakesink",
+    )
 
 
 def time_videos() -> None:
@@ -72,7 +84,9 @@ def time_videos() -> None:
 def time_crowd() -> None:
     walker = cv2.VideoCapture(str(SAMPLES / "vtest.avi")).read()[1][210:318, 222:318]
     cv2.imwrite("crowd.png", np.tile(walker, (10, 20, 1)))
-    count = len(json.loads(subprocess.check_output("subcat detect crowd.png --max-detections 0".split()))["objects"])
+    count = len(
+        json.loads(subprocess.check_output(["subcat", "detect", "crowd.png", "--max-detections", "0"]))["objects"]
+    )
     found = (
         "gst-launch-1.0 -q filesrc location=crowd.png ! pngdec ! videoconvert ! video/x-raw,format=I420 ! "
         "imagefreeze num-buffers=100 ! subcatdetect max-detections=0 min-height=80"

@@ -1,7 +1,7 @@
 // Runs a typical layer's row some times, so that an emulator can count its instructions. Prints the
 // multiply-adds.
 #include <cstdio>
-#include <cstdlib>
+#include <string>
 #include <vector>
 
 #include "kernels/convolve.h"
@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   constexpr int kChannels = 64;
   constexpr int kColumns = 40;
   constexpr int kStride = (kColumns + 2) * kChannels;
-  const int repeats = argc > 1 ? std::atoi(argv[1]) : 1;
+  const int repeats = argc > 1 ? std::stoi(argv[1]) : 1;
   const std::vector<uint8_t> input(size_t{3} * kStride, 1);
   const std::vector<int8_t> weights(size_t{9} * kChannels * kChannels, 1);
   const std::vector<float> terms(kChannels, 0.01F);

@@ -14,7 +14,7 @@ namespace {
 
 template <typename Work>
 Contender only_timed(Work work) {
-  return [work](const Still& frame) mutable {
+  return [work = std::move(work)](const Still& frame) mutable {
     work(train::as_view(frame.grey));
     return std::vector<Detection>();
   };

@@ -31,7 +31,7 @@ STAND_INS = {
     r"v4l2src": "filesrc location=walk.mp4 ! decodebin",
     r"autovideosink": "fakesink",
     r"^(subcat train photos)(?!.*hog)": r"\1 --effort 0.12",
-    r'(subcat\.train\(.*)\)': r"\1, effort=0.12)",
+    r"(subcat\.train\(.*)\)": r"\1, effort=0.12)",
     r"^(subcat count) rtsp://camera/stream(.*)mqtt://broker(.*)": (
         r"timeout --preserve-status -s INT 4 \1 rtsp://user:word@127.0.0.1:$CAMERA_PORT/camera"
         r"\2mqtt://127.0.0.1:$BROKER_PORT\3 || [ $? = 130 ]; grep -q zones door.jsonl"

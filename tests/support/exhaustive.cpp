@@ -79,6 +79,7 @@ class ExhaustiveScan {
     const FloatLevel& coarse = floats(level);
     const FloatLevel& fine = floats(level - kLevelsPerOctave);
     std::vector<const Filter*> filters;
+    filters.reserve(subcategory.parts.size());
     for (const Part& part : subcategory.parts) filters.push_back(&part.filter);
     const RowMatrix parts = fine.respond(filters);
     const RowMatrix root = coarse.respond({&subcategory.root});

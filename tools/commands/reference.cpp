@@ -22,7 +22,7 @@ std::string choices_of(const CLI::Option& option) {
 }
 
 std::string usage_of(const CLI::Option& option) {
-  const std::string name = option.get_name(false, true);
+  std::string name = option.get_name(false, true);
   if (option.get_positional())
     return CLI::detail::to_lower(option.get_name(true)) + (option.get_items_expected_max() > 1 ? "..." : "");
   if (option.get_items_expected_max() == 0) return name;

@@ -102,6 +102,7 @@ int run_job(const JobOptions& options, const TaskMaker& make_task) {
     }
   };
   std::vector<std::future<int>> cameras;
+  cameras.reserve(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) cameras.push_back(std::async(std::launch::async, watch, i));
   int status = 0;
   for (std::future<int>& camera : cameras) status |= camera.get();

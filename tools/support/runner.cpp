@@ -89,8 +89,9 @@ int Runner::run(std::span<const Input> inputs) {
     loading.at(i % 2) = start_loading(i + 2);
     attempt(input, [&] {
       const bool live = is_live(input.path);
-      if (std::error_code error; !live && (std::ignore = fs::status(input.path, error), error))
-        throw Error(input.path, error.message());
+      std::error_code error;
+      if (!live) std::ignore = fs::status(input.path, error);
+      if (error) throw Error(input.path, error.message());
       if (!input.output.empty() && !into_folder_) require_writable(input.output);
       task_.begin();
       if (picture.valid()) return process_picture(input, picture.get());

@@ -66,7 +66,8 @@ std::vector<std::string> spellings_of(std::string stated) {
   const std::string name = fs::path(spellings.back()).filename();
   if (name.find_first_not_of("0123456789abcdef") == 8 && (name[8] == '-' || name.substr(8, 2) == "__")) {
     spellings.push_back(name.substr(name[8] == '-' ? 9 : 10));
-    std::ranges::replace(spellings.emplace_back(std::string(spellings.back())), '_', ' ');
+    spellings.push_back(spellings.back());
+    std::ranges::replace(spellings.back(), '_', ' ');
   }
   return spellings;
 }

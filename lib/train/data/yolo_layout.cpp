@@ -69,8 +69,7 @@ std::optional<fs::path> labels_of(const fs::path& image,
     for (auto it = first; it != end; ++it) {
       if (it->second.parent_path() / "" == folder / "") return it->second;
     }
-    if (const fs::path file = folder / image.stem() += ".txt"; !folder.empty() && fs::exists(file))
-      return file;
+    if (fs::path file = folder / image.stem() += ".txt"; !folder.empty() && fs::exists(file)) return file;
   }
   // Elsewhere, it must be the only one, and in no other picture's folder or split.
   if (first == end || labels_folder(image.parent_path())) return std::nullopt;
@@ -134,6 +133,7 @@ Dataset read_described_yolo(const fs::path& file, const Split& split) {
   std::optional<ClassList> classes = description.classes;
   if (classes->names.empty() && classes->keypoint_values == 0) classes.reset();
   std::vector<std::string> available;
+  available.reserve(description.splits.size());
   for (const auto& entry : description.splits) available.push_back(entry.first);
   const std::string chosen = choose_split(split, available, file).value_or(available.front());
   const fs::path base = resolve(description.base, root).value_or(root);

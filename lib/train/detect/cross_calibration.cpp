@@ -18,6 +18,7 @@ void calibrate_by_folds(std::span<FoldedMixture> mixtures, const Corpus& corpus,
   const auto look = [&](int picture, PyramidSet& pyramids) {
     const int fold = corpus.fold(picture);
     std::vector<Findings> found;
+    found.reserve(mixtures.size());
     for (size_t i = 0; i < mixtures.size(); ++i) {
       found.push_back(find_candidates(mixtures[i].folds[fold], corpus.picture(picture),
                                       pyramids.of(mixtures[i].whole.extractor), corpus.min_height(picture),

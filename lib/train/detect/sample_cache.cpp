@@ -37,6 +37,7 @@ void SampleCache::solve() {
   if (positives_.empty()) negatives_.clear();
   if (negatives_.empty()) return;
   std::vector<Sample*> samples;
+  samples.reserve(positives_.size() + negatives_.size());
   for (Sample& sample : positives_) samples.push_back(&sample);
   for (auto& entry : negatives_) samples.push_back(&entry.second);
   SvmSolution solution = solve_svm(samples, weights_.bias);
@@ -75,6 +76,7 @@ void SampleCache::evict() {
   const size_t room = capacity_ * 2 / 3;
   thin_support_vectors(room);
   std::vector<std::tuple<float, float, std::pair<int, int64_t>>> ranked;
+  ranked.reserve(negatives_.size());
   for (const auto& [key, sample] : negatives_) ranked.emplace_back(sample.dual, weights_.score(sample), key);
   std::sort(ranked.begin(), ranked.end(), std::greater());
   for (size_t rank = 0; rank < ranked.size(); ++rank) {

@@ -226,7 +226,7 @@ class Backpropagation::Engine {
   }
 
   template <typename Description>
-  const Description& with_scratch(const Description& description) {
+  Description with_scratch(const Description& description) {
     scratch_bytes_ = std::max(scratch_bytes_, description.scratchpad_desc().get_size());
     return description;
   }

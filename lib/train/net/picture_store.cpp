@@ -47,6 +47,7 @@ PictureStore::PictureStore(const std::vector<Picture>& pictures, const std::vect
   const size_t decoded_room =
       (bytes - compressed_room * kCompressedBytes) / (kDecodedBytes - kCompressedBytes);
   std::vector<size_t> ends;
+  ends.reserve(entries_.size());
   for (const Entry& entry : entries_) ends.push_back((ends.empty() ? 0 : ends.back()) + entry.size.area());
   tbb::parallel_for(size_t{0}, entries_.size(), [&](size_t i) {
     Entry& entry = entries_[i];

@@ -38,6 +38,7 @@ SceneEvaluation evaluate_scenes(const Eigen::MatrixXf& confidences,
     const int pictures = result.confusion.row(label).sum();
     if (pictures == 0) continue;
     std::vector<Outcome> outcomes;
+    outcomes.reserve(confidences.cols());
     for (Eigen::Index i = 0; i < confidences.cols(); ++i)
       outcomes.push_back({confidences(label, i), has(i, label)});
     result.labels.push_back(label);

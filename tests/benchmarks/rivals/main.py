@@ -1,4 +1,4 @@
-"""Times subcat beside small CNNs on their fastest runtimes: from a BGR frame to boxes, in one process, on one thread."""
+"""Times subcat beside small CNNs on their fastest runtimes: from a BGR frame to boxes, on one thread."""
 
 import json
 import os
@@ -11,11 +11,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import subcat
 from networks import Floats, from_darknet, in_int8, with_fixed_size, yolov5n
 from numpy.typing import NDArray
 from runtimes import AVX2_ONLY, Network, keep_subcat_to_avx2, runtimes_for
-
-import subcat
 
 Frame = NDArray[np.uint8]
 Finder = Callable[[Frame], Floats]  # Rows of left, top, right, bottom and confidence.
