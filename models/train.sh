@@ -1,6 +1,6 @@
 #!/bin/bash
 # Trains a bundled model again: ./dev run models/train.sh base|face|person|voc20|scenes15|pedestrian
-# The networks resume if they are stopped. face and person are made together.
+# The networks resume if they are stopped. face and person share their first stages, which are kept.
 set -euo pipefail
 models=$(dirname "$0")
 # shellcheck source=scripts/common.sh
@@ -42,8 +42,7 @@ case ${1-} in
     trainer backgrounds "$models/base.subcat" "$models/backgrounds.jpg" --across 18 --steps 100
     rm "$work/base.state"
     ;;
-  face | person) course people ;;
-  voc20) course voc20 ;;
+  face | person | voc20) course "$1" ;;
   scenes15) subcat train-scene "$data/scene15/train" --from voc20 -o "$models/scenes15.subcat" ;;
   pedestrian)
     mkdir -p "$work"

@@ -63,12 +63,11 @@ struct Detector::State {
     return options.max_height > 0 ? std::min(usual, static_cast<float>(options.max_height) / 2) : usual;
   }
 
-  // A model that learned tiny objects finds them in the frame as it is. Asked for every size, it has the
+  // A model that learned small objects finds them in the frame as it is. Asked for every size, it has the
   // frame enlarged only as far as HD, as more would cost much and find little.
   float affordable_height(const Mixture& mixture) const {
-    constexpr float kTiny = 12;
     constexpr float kHdPixels = 1920 * 1080;
-    if (options.min_height != 1 || mixture.least_size == 0 || mixture.least_size > kTiny) return 0;
+    if (options.min_height != 1 || mixture.least_size == 0) return 0;
     const float enlargement = std::sqrt(kHdPixels / static_cast<float>(width) / static_cast<float>(height));
     return finest_height(mixture) / std::max(enlargement, 1.F);
   }

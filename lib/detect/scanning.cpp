@@ -199,15 +199,15 @@ std::vector<Placement> ScanPlan::find_promising(int level, const Box& area, Scan
   return promising;
 }
 
-// A mixture that learned tiny objects takes any blur of the right colour for one. That is worth it only on
-// the finest level; on the others, the level before shows the same object larger.
+// Near the least size that it learned, a mixture takes any blur for an object, and two neighbours for one.
+// That is worth it only on the finest level; on the others, the level before shows the same object larger.
 bool ScanPlan::is_seen_better_finer(const Placement& placement) const {
-  constexpr float kClearCells = 1.25F;
+  constexpr float kClear = 2.5F;
+  const FeatureTraits& features = mixture_.extractor->traits();
   const int level = placement.window.level;
-  if (mixture_.least_size == 0 || level - mixture_.extractor->traits().level_step < all_levels_.first)
-    return false;
-  return std::sqrt(predict_box(mixture_, pyramid_, placement).area()) <
-         kClearCells * cell_pixels(pyramid_, level);
+  if (mixture_.least_size == 0 || level - features.level_step < all_levels_.first) return false;
+  const float cells = kClear * mixture_.least_size / static_cast<float>(features.cell_size);
+  return std::sqrt(predict_box(mixture_, pyramid_, placement).area()) < cells * cell_pixels(pyramid_, level);
 }
 
 void ScanPlan::score(const std::vector<Placement>& promising, std::vector<Placement>& found) const {

@@ -6,6 +6,7 @@
 #include "subcat/model.h"
 #include "teacher.h"
 #include "train/net/descent.h"
+#include "walkers.h"
 
 namespace subcat::train {
 
@@ -14,18 +15,19 @@ class Course {
   /// `work` holds what the teachers wrote, and gets the checkpoints.
   Course(Recipe recipe, std::filesystem::path data, std::filesystem::path work);
 
-  /// Tunes on most pictures, calibrates on the rest, and finishes on all. Saves the recipe's models in `out`.
+  /// Tunes on most pictures, calibrates on the rest, and finishes on all. Saves the model in `out`.
   void run(const std::filesystem::path& out);
 
  private:
   Lesson lesson(float held_out_weight) const;
   Example example(const Lesson& lesson, Random& random) const;
-  bool is_focused() const;
+  void tune();
   void descend(const Lesson& lesson, const std::string& stage, int until);
-  Model quantize(const Lesson& lesson, const Product& product) const;
-  Dataset held_out_of(const Product& product) const;
+  Model quantize(const Lesson& lesson) const;
+  Dataset held_out() const;
 
   const Recipe recipe_;
+  const std::vector<std::string> taught_;
   const std::filesystem::path data_, work_;
   const std::shared_ptr<const Model> base_;
   const Dataset dataset_;
@@ -33,6 +35,7 @@ class Course {
   const PictureStore store_;
   const Clusters clusters_;
   const Teacher teacher_;
+  const Walkers walkers_;
   Descent descent_;
 };
 

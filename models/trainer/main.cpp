@@ -91,7 +91,7 @@ int main(int argc, char** argv) try {
     command->add_option("output", arguments.output)->required();
     command->add_option("--steps", arguments.steps)->required();
   }
-  for (const Recipe& recipe : {people_recipe(), voc20_recipe()}) {
+  for (const Recipe& recipe : {face_recipe(), person_recipe(), voc20_recipe()}) {
     CLI::App* command = app.add_subcommand(recipe.name)->callback([&arguments, recipe] {
       Course(recipe, arguments.data, arguments.state).run(arguments.output);
     });

@@ -1,52 +1,91 @@
 #pragma once
 
 #include <map>
+#include <memory>
 
 #include "train/net/lesson.h"
 
 namespace subcat::train {
 
-/// One model file.
-struct Product {
-  std::string name;
-  std::vector<std::string> labels;
-  std::string calibration_set;  ///< Below the data folder.
-  float least_height = 0;       ///< In pixels, of the objects that a frame is scanned for at its own size.
-  float min_height_factor = 1;
-};
-
-/// One network.
+/// A run of training. Its rate falls to nothing over `steps`, and it holds pictures out for four fifths of
+/// them.
 struct Recipe {
   std::string name;
+  /// It begins where this one stops holding pictures out; without one, from the base.
+  std::shared_ptr<const Recipe> parent;
   std::vector<std::string> labels;
-  std::vector<Product> products;
+  std::string only;  ///< If set, the one label that is still taught, and that the model gets.
   bool wide = false;
   int subcategories = 1;
-  /// The rate falls to nothing over `steps`. Four fifths of the way, `focus_steps` may begin afresh, with
-  /// little weight on the teacher.
   int steps = 0;
-  int focus_steps = 0;
-  int level_step = 0;
+  float rate = 1;        ///< As a share of the usual.
   float least_size = 0;  ///< Of the objects in crops.
   float imitation = 0;   ///< The weight of the teacher's features in the loss.
   std::map<std::string, float> set_weights;
   Chances chances;
+  float crowded = 0;  ///< The chance that walkers are added to a crop.
+
+  // Of the model.
+  std::string calibration_set;  ///< Below the data folder.
+  int level_step = 0;
+  float least_height = 0;  ///< In pixels, of the objects that a frame is scanned for at its own size.
+  float min_height_factor = 1;
+
+  std::vector<std::string> taught() const { return only.empty() ? labels : std::vector{only}; }
+  int first_step() const { return parent ? parent->last_held_out_step() : 0; }
+  int last_held_out_step() const { return first_step() + steps / 5 * 4; }
+  Recipe followed_by(std::string next_name, int next_steps) const {
+    Recipe next = *this;
+    next.parent = std::make_shared<const Recipe>(*this);
+    next.name = std::move(next_name);
+    next.steps = next_steps;
+    return next;
+  }
 };
 
-/// `face` and `person` share a network, so that redaction runs it once for both.
+/// What `face` and `person` both start from.
 inline Recipe people_recipe() {
-  return {
-      .name = "people",
+  const Recipe first{
+      .name = "people-and-teacher",
       .labels = {"face", "person"},
-      .products = {{"face", {"face"}, "faces/train.json", 20, 0.275F}, {"person", {"person"}, "voc2007", 44}},
       .subcategories = 2,
       .steps = 54'000,
-      .focus_steps = 36'000,
-      .level_step = 5,
       .least_size = 11,
       .imitation = 0.25F,
       .set_weights = {{"voc2007", 1}, {"faces", 1.6F}, {"inria", 0.8F}, {"scene15", 0.25F}},
-      .chances = {.background = 0, .on_object = 0.72F, .shrunk = 0.45F, .blended = 0, .most_degrees = 22}};
+      .chances = {.background = 0, .on_object = 0.72F, .shrunk = 0.45F, .blended = 0, .most_degrees = 22},
+      .level_step = 5};
+  Recipe recipe = first.followed_by("people", 36'000);
+  recipe.rate = 0.6F;
+  recipe.imitation = 0.025F;
+  return recipe;
+}
+
+inline Recipe face_recipe() {
+  Recipe recipe = people_recipe().followed_by("face", 45'000);
+  recipe.only = "face";
+  recipe.imitation = 0.005F;
+  recipe.chances.on_object = 0.78F;
+  recipe.chances.shrunk = 0.6F;
+  recipe.calibration_set = "faces/train.json";
+  recipe.least_height = 20;
+  recipe.min_height_factor = 0.275F;
+  return recipe;
+}
+
+inline Recipe person_recipe() {
+  Recipe recipe = people_recipe().followed_by("person", 45'000);
+  recipe.only = "person";
+  recipe.least_size = 20;
+  recipe.imitation = 0.04F;
+  recipe.set_weights = {{"voc2007", 1}, {"faces", 0.7F}, {"inria", 1.2F}, {"scene15", 0.4F}};
+  recipe.chances.tilted = 0.2F;
+  recipe.chances.most_degrees = 12;
+  recipe.crowded = 0.5F;
+  recipe.calibration_set = "voc2007";
+  recipe.least_height = 44;
+  recipe.min_height_factor = 0.8F;
+  return recipe;
 }
 
 inline Recipe voc20_recipe() {
@@ -56,10 +95,8 @@ inline Recipe voc20_recipe() {
                                            "pottedplant", "sheep",   "sofa",  "train",     "tvmonitor"};
   return {.name = "voc20",
           .labels = labels,
-          .products = {{"voc20", labels, "voc2007", 44}},
           .wide = true,
           .steps = 27'000,
-          .level_step = 2,
           .least_size = 22,
           .imitation = 0.8F,
           .set_weights = {{"voc2007", 1}, {"faces", 0.5F}, {"inria", 0.4F}, {"scene15", 0.4F}},
@@ -68,7 +105,10 @@ inline Recipe voc20_recipe() {
                       .shrunk = 0.25F,
                       .tilted = 0.3F,
                       .blended = 0,
-                      .degraded = 0.12F}};
+                      .degraded = 0.12F},
+          .calibration_set = "voc2007",
+          .level_step = 2,
+          .least_height = 44};
 }
 
 }  // namespace subcat::train

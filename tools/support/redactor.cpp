@@ -1,5 +1,7 @@
 #include "support/redactor.h"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "support/tracking.h"
@@ -11,6 +13,8 @@ using Names = std::vector<std::string>;
 
 // A missed face costs more than a needless blur, so tracks begin at this share of the usual threshold.
 constexpr float kTrackedShare = 0.5F;
+constexpr int kLeastPerson = 76;      // The height of one whose head is as small as the least face.
+constexpr int kSightingsToCount = 3;  // In a video, fewer are mostly pieces of a track that was counted.
 
 bool has(const Names& names, const std::string& name) { return std::ranges::count(names, name) > 0; }
 
@@ -61,9 +65,9 @@ Redactor::Redactor(Names models, const Names& labels) {
                               chosen ? "that is bundled" : "given", label, fmt::join(known, ", ")));
   }
   catches_heads_ = has(models, "face") && thresholds_.contains("face") && !thresholds_.contains("person");
-  if (catches_heads_) join(groups, load_model("person")->mixtures.at(0));
   for (Model& group : groups)
     detectors_.emplace_back(std::make_shared<const Model>(std::move(group)), for_redaction(ScanOptions()));
+  if (catches_heads_) detectors_.emplace_back(load_model("person"), ScanOptions{.min_height = kLeastPerson});
 }
 
 bool Redactor::needs_color() const { return std::ranges::any_of(detectors_, &Detector::needs_color); }
@@ -107,9 +111,12 @@ void Redactor::analyze(const JobFrame& frame) {
   hindsight_.add(tracked, frame.time);
   for (const Detection& object : tracked) {
     const bool sure = !thresholds_.contains(object.label) || object.confidence >= thresholds_[object.label];
-    if (sure && counted_.insert(object.track).second) ++counts_[object.label];
+    const bool first = frame.record.frame == 0;
+    if (sure && !object.predicted &&
+        (sightings_[object.track] += first ? kSightingsToCount : 1) == kSightingsToCount)
+      ++counts_[object.label];
   }
-  std::erase_if(counted_, [&](int64_t track) { return !tracker_.holds(track); });
+  std::erase_if(sightings_, [&](const auto& entry) { return !tracker_.holds(entry.first); });
 }
 
 std::pair<std::vector<Box>, Review::Doubt> Redactor::decide(const Record& record, double time) {

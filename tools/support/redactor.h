@@ -38,7 +38,7 @@ class Redactor {
   Tracker tracker_;
   Hindsight hindsight_;
   std::deque<Pending> pending_;
-  std::set<int64_t> counted_;  // The tracks that are in `counts_`.
+  std::map<int64_t, int> sightings_;  // Sure ones, by track.
   std::map<std::string, int64_t> counts_;
 };
 
