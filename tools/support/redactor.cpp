@@ -1,8 +1,8 @@
 #include "support/redactor.h"
 
-#include <set>
-
 #include <fmt/format.h>
+
+#include <set>
 
 #include "support/tracking.h"
 
