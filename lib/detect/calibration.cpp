@@ -30,7 +30,7 @@ Detections calibrate(const Model& model, std::span<const Candidate> candidates, 
     const double least = std::min(threshold, kWeakShare * mixture.threshold);
     for (const Group& group : merge_candidates(mixture, members, static_cast<float>(options.iou_threshold),
                                                static_cast<float>(least))) {
-      const float confidence = mixture.confidence(std::log(group.evidence));
+      const float confidence = mixture.confidence_of(group.evidence);
       if (confidence < least) break;
       const Candidate& leader = members[group.leader];
       (confidence < threshold ? result.weak : result.accepted)

@@ -64,7 +64,7 @@ std::vector<Group> merge_candidates(const Mixture& mixture, std::span<const Cand
   while (!remaining.empty()) {
     const Group group = gather(mixture, remaining);
     // Without support, evidence only falls from here on.
-    if (mixture.support_weight == 0 && mixture.confidence(std::log(group.evidence)) < least_confidence) break;
+    if (mixture.support_weight == 0 && mixture.confidence_of(group.evidence) < least_confidence) break;
     const Box leader = remaining.front().box;
     std::erase_if(remaining, [&](const Calibrated& other) {
       return other.index == group.leader || covered(other.box, leader) || covered(other.box, group.box);

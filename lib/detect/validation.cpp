@@ -118,6 +118,8 @@ void check(const Mixture& mixture) {
   require_number(mixture.score_floor, "score_floor");
   require_number(mixture.support_weight, "support_weight", 0, 1);
   check(mixture.confidence);
+  require_number(mixture.bend, "bend", 0, 1000);
+  require_number(mixture.least_size, "least_size", 0, 1000);
   require_number(mixture.threshold, "threshold", 0, 1);
   require_number(mixture.min_height_factor, "min_height_factor", 0.001F, 100);
 }

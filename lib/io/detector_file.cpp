@@ -141,6 +141,7 @@ Mixture read_mixture(const json& entry, TensorFile& file) {
   mixture.confidence = sigmoid(entry.at("confidence"));
   mixture.threshold = number(entry, "threshold");
   mixture.min_height_factor = number(entry, "min_height_factor");
+  if (entry.contains("bend")) mixture.bend = number(entry, "bend", 0);
   if (entry.contains("least_size")) mixture.least_size = number(entry, "least_size", 0);
   require(entry.at("training").is_object(), "training must be an object");
   mixture.training = entry.at("training").dump();
@@ -176,6 +177,7 @@ std::string encode_model(const Model& model) {
                         {"threshold", mixture.threshold},
                         {"min_height_factor", mixture.min_height_factor},
                         {"training", parse_json(mixture.training)}});
+    if (mixture.bend > 0) mixtures.back()["bend"] = mixture.bend;
     if (mixture.least_size > 0) mixtures.back()["least_size"] = mixture.least_size;
     if (mixture.extractor == SharedExtractor()) continue;
     const net::Network* network = net::as_network(mixture.extractor);

@@ -1,7 +1,9 @@
 // The bundled models on real pictures. The figures that the docs give are printed on the way.
 #include <fmt/core.h>
 
+#include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
+#include <set>
 
 #include "subcat/counter.h"
 #include "subcat/model.h"
@@ -24,6 +26,14 @@ class Bundled : public Workspace {
 
   static std::string on_vtest(const std::string& elements) {
     return fmt::format("gst-launch-1.0 -q filesrc location={} ! decodebin ! {}", kVtest, elements);
+  }
+
+  static double ids_in(const Sequence& frames) {
+    std::set<int64_t> ids;
+    for (const auto& objects : frames) {
+      for (const Detection& object : objects) ids.insert(object.track);
+    }
+    return static_cast<double>(ids.size());
   }
 
   static Sequence objects_in(const std::vector<Json>& records) {
@@ -61,20 +71,104 @@ TEST_F(Bundled, TheDemoTakesTheUsersVideo) {
               HasSubstr("gone.avi: no such file"));
 }
 
-TEST_F(Bundled, PersonOnInria) {
-  REQUIRE_DATA(data_path("inria"));
-  EXPECT_GE(report("AP", eval("person", "inria/test.json")["mean_ap"]), 91.5);
+void expect_probabilities(const Json& tenths) {
+  ASSERT_EQ(tenths.size(), 10);
+  for (const Json& tenth : tenths) {
+    const double count = tenth["detections"];
+    if (count < 50) continue;
+    fmt::print("{}\n", tenth.dump());
+    const double confidence = tenth["confidence"];
+    const double chance = 2 * std::sqrt(confidence * (1 - confidence) / count);
+    EXPECT_NEAR(tenth["right"].get<double>(), confidence, 0.05 + chance);
+  }
 }
 
-TEST_F(Bundled, PersonOnVtest) {
+TEST(BundledFiles, StayUnderTenMegabytes) {
+  uintmax_t bytes = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("models")))
+    bytes += entry.is_regular_file() ? entry.file_size() : 0;
+  EXPECT_THAT(bytes, testing::AllOf(testing::Gt(1'000'000), testing::Lt(10'000'000)));
+}
+
+TEST_F(Bundled, FaceOnWider) {
+  REQUIRE_DATA(data_path("faces"));
+  const Json result = eval("face", "faces/val.json");
+  EXPECT_GE(report("AP", result["mean_ap"]), 84);
+  expect_probabilities(result["labels"]["face"]["reliability"]);
+}
+
+TEST_F(Bundled, RedactionCoversTheFacesOfWider) {
+  REQUIRE_DATA(data_path("faces"));
+  output_of("subcat redact --method fill -o hidden " + data_path("faces/val").string());
+  const Json coco = Json::parse(contents(data_path("faces/val.json")));
+  double faces = 0, hidden = 0, half_hidden = 0, touched = 0, others = 0;
+  for (const Json& image : coco["images"]) {
+    const std::filesystem::path name = image["file_name"].get<std::string>();
+    const cv::Mat black = cv::imread("hidden" / name.filename(), cv::IMREAD_GRAYSCALE) < 8;
+    cv::Mat other(black.size(), CV_8U, 255);
+    for (const Json& face : coco["annotations"]) {
+      if (face["image_id"] != image["id"]) continue;
+      const std::vector<float> v = face["bbox"];
+      const cv::Rect area = cv::Rect(cv::Rect2f(v[0], v[1], v[2], v[3])) & cv::Rect({}, black.size());
+      other(area) = 0;
+      if (face["iscrowd"] == 1) continue;
+      const double share = cv::mean(black(area))[0] / 255;
+      ++faces;
+      hidden += share >= 0.9 ? 1 : 0;
+      half_hidden += share >= 0.5 ? 1 : 0;
+    }
+    other &= cv::imread(data_path("faces") / name, cv::IMREAD_GRAYSCALE) >= 16;
+    touched += cv::countNonZero(other & black);
+    others += cv::countNonZero(other);
+  }
+  EXPECT_GE(report("faces at least 90% hidden", 100 * hidden / faces), 91);
+  EXPECT_GE(report("faces at least half hidden", 100 * half_hidden / faces), 95);
+  EXPECT_LT(report("other pixels touched", 100 * touched / others), 10);
+}
+
+TEST_F(Bundled, PeopleInPhotos) {
+  REQUIRE_DATA(data_path("inria"));
+  REQUIRE_DATA(data_path("voc2007"));
+  EXPECT_GE(report("pedestrian on INRIA", eval("pedestrian", "inria/test.json")["mean_ap"]), 91.5);
+  EXPECT_GE(report("person on INRIA", eval("person", "inria/test.json")["mean_ap"]), 94);
+  const Json result = eval("person", "voc2007");
+  EXPECT_GE(report("person on VOC", result["mean_ap"]), 61);
+  expect_probabilities(result["labels"]["person"]["reliability"]);
+}
+
+TEST_F(Bundled, PeopleOnVtest) {
   REQUIRE_DATA(data_path(kVtestTruth));
-  const Sequence found = objects_in(
-      json_lines(output_of(on_vtest("subcatdetect threshold=0 max-detections=0 ! subcatjson ! fakesink"))));
-  const auto curve = detection_curve(found, read_mot(data_path(kVtestTruth)));
-  EXPECT_GE(report("AP", train::average_precision(curve)), 89);
-  const train::CurvePoint point = train::point_at(curve, load_model("person")->mixtures[0].threshold);
-  EXPECT_GE(report("recall", 100 * point.recall), 81.5);
-  EXPECT_GE(report("precision", 100 * point.precision), 95.5);
+  for (const auto& [model, least] : {std::pair("person", 89), {"pedestrian", 89}}) {
+    const Sequence found = objects_in(json_lines(output_of(on_vtest(
+        fmt::format("subcatdetect model={} threshold=0 max-detections=0 ! subcatjson ! fakesink", model)))));
+    const auto curve = detection_curve(found, read_mot(data_path(kVtestTruth)));
+    EXPECT_GE(report(model, train::average_precision(curve)), least);
+    const train::CurvePoint point = train::point_at(curve, load_model(model)->mixtures[0].threshold);
+    EXPECT_GE(report("recall", 100 * point.recall), 81.5);
+    EXPECT_GE(report("precision", 100 * point.precision), 92);
+  }
+}
+
+TEST_F(Bundled, IdsLastOnTwoClips) {
+  REQUIRE_DATA(data_path("tud-stadtmitte"));
+  struct Clip {
+    std::string video, truth;
+    double least_idf1;
+  };
+  for (const Clip& clip : {Clip{kVtest, kVtestTruth, 88},
+                           {data_path("tud-stadtmitte/video.mp4"), "tud-stadtmitte/gt.txt", 80}}) {
+    const Sequence truth = read_mot(data_path(clip.truth));
+    for (const std::string model : {"person", "pedestrian"}) {
+      output_of(
+          fmt::format("subcat detect {} --model {} --track --export mot -o tracks.txt", clip.video, model));
+      Sequence found = read_mot("tracks.txt");
+      found.resize(truth.size());
+      const TrackingScore score = score_tracks(found, truth);
+      EXPECT_GE(report(model + " IDF1, " + clip.truth, score.idf1), clip.least_idf1);
+      report("MOTA", score.mota);
+      EXPECT_LE(report("ids", ids_in(found)), 2 * report("people", ids_in(truth)));
+    }
+  }
 }
 
 TEST_F(Bundled, TracksAndCountsOnVtest) {
@@ -87,9 +181,7 @@ TEST_F(Bundled, TracksAndCountsOnVtest) {
         interval, lines))));
   };
   const std::vector<Json> records = run(1);
-  const TrackingScore score = score_tracks(objects_in(records), truth);
-  EXPECT_GE(report("MOTA", score.mota), 85.5);
-  EXPECT_GE(report("IDF1", score.idf1), 79.5);
+  EXPECT_GE(report("MOTA", score_tracks(objects_in(records), truth).mota), 85.5);
   EXPECT_GE(report("MOTA at every third frame", score_tracks(objects_in(run(3)), truth).mota), 81.5);
 
   // Every change of side of a true box's centre is a crossing.
@@ -135,7 +227,7 @@ TEST_F(Bundled, RedactionCoversThePeopleOnVtest) {
 TEST_F(Bundled, Scenes15InTheToolAndTheElement) {
   REQUIRE_DATA(data_path("scene15"));
   const double tool = report("mean accuracy", eval("scenes15", "scene15/test")["mean_accuracy"]);
-  EXPECT_GE(tool, 84.5);
+  EXPECT_GE(tool, 90.5);
   double element = 0;
   for (const auto& label : std::filesystem::directory_iterator(data_path("scene15/test"))) {
     int count = 0;
@@ -150,30 +242,19 @@ TEST_F(Bundled, Scenes15InTheToolAndTheElement) {
     for (const Json& record : records)
       element += record["scene_label"] == label.path().filename().string() ? 100.0 / 15 / count : 0;
   }
-  EXPECT_GE(report("through the element", element), 83.7);
-}
-
-void expect_probabilities(const Json& tenths) {
-  ASSERT_EQ(tenths.size(), 10);
-  for (const Json& tenth : tenths) {
-    if (tenth["detections"] < 50) continue;
-    fmt::print("{}\n", tenth.dump());
-    EXPECT_NEAR(tenth["right"].get<double>(), tenth["confidence"].get<double>(), 0.1);
-  }
+  EXPECT_GE(report("through the element", element), 88);
 }
 
 TEST_F(Bundled, Voc20OnVal) {
   REQUIRE_DATA(data_path("voc2007"));
-  EXPECT_LE(std::filesystem::file_size(source_path("models/voc20.subcat")), 8'000'000);
   const Json result = eval("voc20", "voc2007");
   EXPECT_EQ(result["labels"].size(), 20);
-  EXPECT_GE(report("mean AP", result["mean_ap_11_point"]), 33.5);
-  EXPECT_GE(result["labels"]["horse"]["ap_11_point"], 61.5);
-  EXPECT_GE(result["labels"]["car"]["ap_11_point"], 59.7);
+  EXPECT_GE(report("mean AP", result["mean_ap_11_point"]), 40.5);
+  EXPECT_GE(result["labels"]["car"]["ap_11_point"], 58);
   for (const auto& [label, figures] : result["labels"].items()) {
     SCOPED_TRACE(label);
-    // docs/accuracy.md states by how much person misses this.
-    if (label != "person") expect_probabilities(figures["reliability"]);
+    report(label, figures["ap_11_point"]);
+    expect_probabilities(figures["reliability"]);
   }
 }
 

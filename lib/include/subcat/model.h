@@ -113,7 +113,8 @@ struct Mixture {
   float score_floor = -1;                      ///< Windows that score less are not candidates.
   /// How much the other subcategories that fire on an object add to its evidence.
   float support_weight = 0;
-  Sigmoid confidence;      ///< From the logarithm of the evidence to the probability of being right.
+  Sigmoid confidence;      ///< From the strength of the evidence to the probability of being right.
+  float bend = 0;          ///< The strength is log(evidence) + bend * evidence.
   float threshold = 0.5F;  ///< The operating point, on confidence.
   /// Scales the default minimum height; below 1 if the training objects were smaller than that.
   float min_height_factor = 1;
@@ -121,6 +122,9 @@ struct Mixture {
   SharedExtractor extractor;    ///< The features that its templates apply to.
   float least_size = 0;  ///< Of the objects that it learned, in pixels of a level; 0 if that is not known.
   bool operator==(const Mixture&) const = default;
+
+  float strength_of(float evidence) const { return std::log(evidence) + bend * evidence; }
+  float confidence_of(float evidence) const { return confidence(strength_of(evidence)); }
 };
 
 struct SUBCAT_API Model {

@@ -70,13 +70,13 @@ Merged merge_and_judge(const Mixture& mixture, const std::vector<Findings>& find
 }
 
 // The many hopeless boxes are left out, as they would shape the curve where it matters least.
-void add_confidence_points(Merged merged, std::vector<ScoredTarget>& points) {
+void add_confidence_points(const Mixture& mixture, Merged merged, std::vector<ScoredTarget>& points) {
   constexpr size_t kOutcomesPerObject = 8;
   std::stable_sort(merged.outcomes.begin(), merged.outcomes.end(),
                    [](const Outcome& a, const Outcome& b) { return a.confidence > b.confidence; });
   merged.outcomes.resize(std::min(merged.outcomes.size(), kOutcomesPerObject * (merged.objects + 10)));
   for (const Outcome& outcome : merged.outcomes)
-    points.push_back({std::log(outcome.confidence), outcome.right ? 1.F : 0.F});
+    points.push_back({mixture.strength_of(outcome.confidence), outcome.right ? 1.F : 0.F});
 }
 
 std::vector<Findings> passing(const std::vector<Findings>& findings, Findings::Margins least) {
@@ -154,12 +154,32 @@ void fit_sigmoids(Mixture& mixture, const std::vector<Findings>& findings, bool 
   });
 }
 
-Sigmoid fit_pooled_confidence(std::span<const Mixture> mixtures,
-                              std::span<const std::vector<Findings>> findings) {
-  std::vector<ScoredTarget> points;
-  for (size_t i = 0; i < mixtures.size(); ++i)
-    add_confidence_points(merge_and_judge(mixtures[i], findings[i]), points);
-  return fit_sigmoid(points, {-3, -2.5F}, 1);
+// A network's evidence is an overlap, which counts for little until it nears a half. The bend follows that.
+Sigmoid fit_pooled_confidence(std::span<Mixture> mixtures, std::span<const std::vector<Findings>> findings) {
+  std::vector<Merged> merged;
+  merged.reserve(mixtures.size());
+  for (size_t i = 0; i < mixtures.size(); ++i) merged.push_back(merge_and_judge(mixtures[i], findings[i]));
+  struct Fit {
+    double loss = INFINITY;
+    float bend = 0;
+    Sigmoid sigmoid;
+  } best;
+  for (const float bend : {0.F, 2.F, 5.F, 12.F, 30.F}) {
+    std::vector<ScoredTarget> points;
+    for (size_t i = 0; i < mixtures.size(); ++i) {
+      mixtures[i].bend = bend;
+      add_confidence_points(mixtures[i], merged[i], points);
+    }
+    // The usual map, with the same middle and slope there.
+    constexpr float kMiddle = 0.43F;
+    const float slope = -3 / (1 + bend * kMiddle);
+    Fit fit{0, bend, fit_sigmoid(points, {slope, -slope * mixtures[0].strength_of(kMiddle)}, 1)};
+    for (const ScoredTarget& point : points)
+      fit.loss -= std::log(1e-6 + std::abs(1 - point.target - fit.sigmoid(point.score)));
+    if (fit.loss < best.loss - 1) best = fit;
+  }
+  for (Mixture& mixture : mixtures) mixture.bend = best.bend;
+  return best.sigmoid;
 }
 
 HeldOutResult fit_confidence(Mixture& mixture, const std::vector<Findings>& findings,
@@ -167,10 +187,10 @@ HeldOutResult fit_confidence(Mixture& mixture, const std::vector<Findings>& find
   Merged merged = merge_and_judge(mixture, findings);
   constexpr Sigmoid kUsual{-2, -1.5F};
   std::vector<ScoredTarget> points;
-  add_confidence_points(merged, points);
-  mixture.confidence = fit_sigmoid(points, pooled.value_or(kUsual), pooled ? 5 : 0.1);
-  for (Outcome& outcome : merged.outcomes)
-    outcome.confidence = mixture.confidence(std::log(outcome.confidence));
+  add_confidence_points(mixture, merged, points);
+  mixture.confidence =
+      fit_sigmoid(points, pooled.value_or(mixture.bend > 0 ? mixture.confidence : kUsual), pooled ? 5 : 0.1);
+  for (Outcome& outcome : merged.outcomes) outcome.confidence = mixture.confidence_of(outcome.confidence);
 
   // For calibrated confidences the F-score peaks at half its best value, which is steadier than its arg max.
   const std::vector<CurvePoint> curve = precision_recall(merged.outcomes, merged.objects);

@@ -43,9 +43,9 @@ struct HeldOutResult {
   CurvePoint operating_point;
 };
 
-/// The map from evidence to confidence that suits all the mixtures at once; `findings` has an entry for each.
-Sigmoid fit_pooled_confidence(std::span<const Mixture> mixtures,
-                              std::span<const std::vector<Findings>> findings);
+/// The map from evidence to confidence that suits all the mixtures at once, whose bend it sets. `findings`
+/// has an entry for each.
+Sigmoid fit_pooled_confidence(std::span<Mixture> mixtures, std::span<const std::vector<Findings>> findings);
 
 /// Fits the map from evidence to confidence, and sets the threshold where precision and recall balance best.
 /// With `pooled`, a label with few objects stays near that map and a usual threshold.

@@ -48,10 +48,12 @@ std::vector<FoundObject> find_examples(const Mixture& mixture, const Picture& pi
 void raise_floor(Mixture& mixture) {
   constexpr float kHopeless = 0.005F;
   constexpr float kMostEvidence = 0.2F;
+  constexpr float kLeastEvidence = 0.03F;
   const auto inverse = [](Sigmoid sigmoid, float value) {
     return (std::log(1 / value - 1) - sigmoid.b) / sigmoid.a;
   };
-  const float evidence = std::clamp(std::exp(inverse(mixture.confidence, kHopeless)), 1e-6F, kMostEvidence);
+  float evidence = kMostEvidence;
+  while (evidence > kLeastEvidence && mixture.confidence_of(evidence) > kHopeless) evidence *= 0.9F;
   float floor = 0;
   for (const Subcategory& subcategory : mixture.subcategories)
     floor = std::min(floor, inverse(subcategory.sigmoid, evidence));

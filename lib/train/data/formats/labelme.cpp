@@ -6,7 +6,7 @@ namespace subcat::train {
 namespace {
 
 Box labelme_box(const nlohmann::json& shape) {
-  const std::string type = text_of(shape, "shape_type");
+  const std::string type = folded(text_of(shape, "shape_type"));
   const std::vector<double> v = numbers_of(field(shape, "points"), "a point");
   if (type.starts_with("point") || type.starts_with("line"))
     throw Error(fmt::format("a {} is not a box", type));

@@ -83,11 +83,13 @@ std::string unsupported_format(std::string_view bytes, const std::filesystem::pa
       {"\"box2d\"", "Scalabel"},
       {"\"boundingBox\"", "VoTT"},
       {"\"_cls\"", "FiftyOne's database"},
-      {"\"data_row\"", "Labelbox"},
-      {"\"image_id\"", "COCO results, which name no pictures"}};
+      {"\"data_row\"", "Labelbox"}};
   for (const auto& [mark, name] : kMarks) {
     if (bytes.find(mark) != std::string_view::npos) return name;
   }
+  if (bytes.find("\"image_id\"") != std::string_view::npos &&
+      bytes.find("\"images\"") == std::string_view::npos)
+    return "COCO results, which name no pictures";
   if (has_extension(file, ".tfrecord") || has_extension(file, ".record")) return "TFRecord";
   return has_extension(file, ".csv") || has_extension(file, ".tsv")
              ? "CSV with no header that names a picture and a box"

@@ -7,6 +7,14 @@
 namespace subcat::train {
 namespace {
 
+// Without a mark in its place, an empty field would shift those after it.
+std::string with_gaps_marked(std::string line) {
+  for (size_t i = line.find_last_not_of(",; \t"), first = line.find_first_not_of(",; \t"); i > first; --i) {
+    if ((line[i] == ',' || line[i] == ';') && line[i - 1] == line[i]) line.insert(i, "(empty)");
+  }
+  return line;
+}
+
 // Spaces, tabs or semicolons part the words, and commas may then be decimal ones. Without those, commas do.
 std::vector<std::string> row_words(const std::string& line) {
   std::vector<std::string> words = words_of(line, " \t;");
@@ -35,7 +43,7 @@ TextFile::TextFile(std::string_view bytes, const std::filesystem::path& file, co
   int number = 0;
   for (std::string& line : split_lines(bytes, " ")) {
     ++number;
-    std::vector<std::string> words = row_words(line);
+    std::vector<std::string> words = row_words(with_gaps_marked(line));
     if (!words.empty() && !line.starts_with("# "))
       rows.push_back({{path, number}, std::move(line), std::move(words)});
   }

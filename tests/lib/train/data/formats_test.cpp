@@ -130,6 +130,9 @@ TEST_F(Formats, MotChallenge) {
   EXPECT_THAT(boxes("seq"), ElementsAre("person 20 10 40 30"));
   write("seq/gt/labels.txt", "cat\na\nb\nc\nd\ne\nf\n");
   EXPECT_THAT(boxes("seq/gt/gt.txt"), ElementsAre(kCat));
+  write("seq/gt/gt.txt", "2,1,21,11,40,30,1,1,,\n2,2,,11,40,30,1,1,1\n");
+  EXPECT_THAT(boxes("seq"), ElementsAre(kCat));
+  EXPECT_THAT(problems, ElementsAre(testing::AllOf(HasSubstr("gt.txt:2"), HasSubstr("empty"))));
 }
 
 TEST_F(Formats, WhatIsAmbiguousOrUnknownIsRefusedByName) {
@@ -140,6 +143,7 @@ TEST_F(Formats, WhatIsAmbiguousOrUnknownIsRefusedByName) {
         {"t.csv", "a.png,20,10,60,40,cat", "CSV with no header"},
         {"t.csv", "file,label,x1,y1,x2,y2\na.png,cat,20,5,10,60,40", "decimal comma"},
         {"t.csv", "file;label;x1;y1;x2;y2\na.png;cat;20;10;1,060;40", "thousands"},
+        {"c.json", R"({"images": [], "annotations": [{"image_id": 1},]})", "column"},
         {"via.json", R"({"a": {"regions": [{"shape_attributes": {}}]}})", "VGG Image Annotator"}}) {
     std::filesystem::remove_all("set");
     write("set/a.png", encoded(".png"));
