@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 need "${build_packages[@]}" "${test_packages[@]}"
 folder=$root/build-sanitize
 tool=${SANITIZE_TOOL:-false}
-configure "$folder" -Dtests=true -Dtool="$tool" -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 \
+configure "$folder" -Dtests=true -Dtool="$tool" -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=0 \
   -Dcpp_args="-fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
 
 # A stock program can load the plugin only if the sanitizer's runtime comes first.

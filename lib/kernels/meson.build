@@ -3,7 +3,7 @@ kernel_args = ['-DHWY_WANT_AVX3_DL', '-DHWY_DISABLED_TARGETS=(HWY_AVX3|HWY_SSSE3
 # Each kernel includes itself once for every target, so none can share a unity file.
 kernel_options = ['unity=off']
 # As an argument, because a distribution's CXXFLAGS would undo the option, and some loops are left to the vectoriser.
-kernel_speed = get_option('b_sanitize') == 'none' ? ['-O3'] : []
+kernel_speed = get_option('b_sanitize') == 'none' ? ['-O3'] : ['-O1']
 
 kernels = static_library('kernels',
   'convolve.cpp',

@@ -19,12 +19,18 @@ constexpr int64_t kLongestWait = 2 * kSecond;
 
 int64_t monotonic_now() { return 1000 * g_get_monotonic_time(); }
 
+// Sound that came before the first frame would be taken for a stream without video.
+gboolean is_video_stream(GstElement* /*source*/, guint /*number*/, GstCaps* caps, void* /*data*/) {
+  return g_strcmp0(gst_structure_get_string(gst_caps_get_structure(caps, 0), "media"), "video") == 0;
+}
+
 void set_up_live_source(GstElement* /*decoder*/, GstElement* source, const char* uri) {
   const auto set = [&](const char* name, const char* value) {
     if (g_object_class_find_property(G_OBJECT_GET_CLASS(source), name))
       gst_util_set_object_arg(G_OBJECT(source), name, value);
   };
   if (!g_str_has_prefix(uri, "rtsp")) return set("retries", "0");
+  g_signal_connect(source, "select-stream", G_CALLBACK(is_video_stream), nullptr);
   set("latency", "100");
   set("tcp-timeout", "4000000");
   // UDP loses packets, and stays silent when the camera goes. rtspu:// asks for it.
