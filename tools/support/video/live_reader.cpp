@@ -19,8 +19,10 @@ constexpr int64_t kLongestWait = 2 * kSecond;
 
 int64_t monotonic_now() { return 1000 * g_get_monotonic_time(); }
 
-// Sound that came before the first frame would be taken for a stream without video.
-gboolean is_video_stream(GstElement* /*source*/, guint /*number*/, GstCaps* caps, void* /*data*/) {
+gboolean is_worth_decoding(GstElement* /*decoder*/, GstPad* /*pad*/, GstCaps* caps, void* /*data*/) {
+  if (!gst_caps_is_fixed(caps)) return TRUE;
+  const std::string type = media_type_of(caps);
+  if (type != "application/x-rtp") return !type.starts_with("audio/");
   return g_strcmp0(gst_structure_get_string(gst_caps_get_structure(caps, 0), "media"), "video") == 0;
 }
 
@@ -30,15 +32,19 @@ void set_up_live_source(GstElement* /*decoder*/, GstElement* source, const char*
       gst_util_set_object_arg(G_OBJECT(source), name, value);
   };
   if (!g_str_has_prefix(uri, "rtsp")) return set("retries", "0");
-  g_signal_connect(source, "select-stream", G_CALLBACK(is_video_stream), nullptr);
   set("latency", "100");
   set("tcp-timeout", "4000000");
   // UDP loses packets, and stays silent when the camera goes. rtspu:// asks for it.
   if (g_str_has_prefix(uri, "rtsp:")) set("protocols", "tcp");
 }
 
-void link_live_video(GstElement* /*decoder*/, GstPad* pad, GstElement* video) {
-  gst_pad_link(pad, GST_PAD(video->sinkpads->data));
+// Sound needs a sink too: if it came before the first frame and had none, the source would stop.
+void link_live_video(GstElement* decoder, GstPad* pad, GstElement* video) {
+  if (gst_pad_link(pad, GST_PAD(video->sinkpads->data)) == GST_PAD_LINK_OK) return;
+  GstElement* sink = gst_element_factory_make_full("fakesink", "async", FALSE, nullptr);
+  gst_bin_add(GST_BIN(GST_ELEMENT_PARENT(decoder)), sink);
+  gst_element_sync_state_with_parent(sink);
+  gst_pad_link(pad, GST_PAD(sink->sinkpads->data));
 }
 
 // Frames can be skipped only once they are decoded, so the decoder must never wait for the reader.
@@ -70,14 +76,14 @@ LiveReader::LiveReader(const Path& input, Hooks hooks)
 
 void LiveReader::connect() {
   frames_ = longest_pause_ = 0;
-  pipeline_.emplace(
-      fmt::format("uridecodebin name=decoder caps=video/x-raw(ANY) expose-all-streams=false  {} ! "
-                  "appsink name=frames sync=false async=false max-buffers=2",
-                  upright_frames()),
-      Path());
+  pipeline_.emplace(fmt::format("uridecodebin name=decoder  {} ! "
+                                "appsink name=frames sync=false async=false max-buffers=2",
+                                upright_frames()),
+                    Path());
   GstElement* decoder = pipeline_->element("decoder");
   g_object_set(decoder, "uri", uri_.c_str(), nullptr);
   g_signal_connect(decoder, "source-setup", G_CALLBACK(set_up_live_source), uri_.data());
+  g_signal_connect(decoder, "autoplug-continue", G_CALLBACK(is_worth_decoding), nullptr);
   g_signal_connect(decoder, "pad-added", G_CALLBACK(link_live_video), pipeline_->element("video"));
   // A failure is on the bus.
   gst_element_set_state(GST_ELEMENT(pipeline_->bin()), GST_STATE_PLAYING);
