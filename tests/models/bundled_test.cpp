@@ -90,6 +90,15 @@ TEST(BundledFiles, StayUnderTenMegabytes) {
   EXPECT_THAT(bytes, testing::AllOf(testing::Gt(1'000'000), testing::Lt(10'000'000)));
 }
 
+TEST_F(Bundled, ALabelChoosesItsModel) {
+  output_of(fmt::format("ffmpeg -v error -i {} -frames:v 1 street.png", kVtest));
+  for (const auto& [labels, model] :
+       {std::pair("--label face", "face"), {"--label car --label person", "voc20"}}) {
+    const std::string detect = fmt::format("subcat detect street.png --threshold 0 {}", labels);
+    EXPECT_EQ(output_of(detect), output_of(detect + " --model " + model));
+  }
+}
+
 TEST_F(Bundled, FaceOnWider) {
   REQUIRE_DATA(data_path("faces"));
   const Json result = eval("face", "faces/val.json");

@@ -4,6 +4,7 @@
 #include "commands/options.h"
 #include "io/files.h"
 #include "subcat/error.h"
+#include "support/bundled.h"
 #include "support/clock.h"
 #include "support/counting/alerts.h"
 #include "support/counting/periods.h"
@@ -18,7 +19,7 @@ namespace {
 
 struct CountCommand {
   JobOptions job;
-  std::string model = "person";
+  std::string model;
   ScanOptions scan;
   std::vector<std::string> lines;
   std::vector<std::string> zones;
@@ -45,7 +46,7 @@ void declare(CLI::App& app, CountCommand& command) {
       ->default_str("center");
   app.add_option("--preview", command.preview,
                  "Draw the lines, the zones and a grid on the first frame, into this picture");
-  add_model(app, command.model);
+  add_detector(app, command.model);
   add_scan(app, command.scan);
   add_areas(app, command.scan);
   add_log(app, command.job);
@@ -194,7 +195,9 @@ class Count : public Task {
   std::optional<Alerts> alerts_;
 };
 
-int run(const CountCommand& command) {
+int run(const CountCommand& given) {
+  CountCommand command = given;
+  command.model = model_or_bundled(given.model, given.scan.labels);
   CountSetup setup{command, parse_lines(fmt::format("{}", fmt::join(command.lines, ";"))),
                    parse_zones(fmt::format("{}", fmt::join(command.zones, ";"))),
                    parse_period(command.every)};

@@ -3,6 +3,7 @@
 #include "commands/commands.h"
 #include "commands/options.h"
 #include "gst/annotation.h"
+#include "support/bundled.h"
 #include "support/dataset_output.h"
 #include "support/predictions.h"
 #include "support/tracking.h"
@@ -12,7 +13,7 @@ namespace {
 
 struct DetectCommand {
   JobOptions job;
-  std::string model = "person";
+  std::string model;
   ScanOptions scan;
   MergeOptions merge;
   bool track = false;
@@ -24,7 +25,7 @@ struct DetectCommand {
 
 void declare(CLI::App& app, DetectCommand& command) {
   add_inputs(app, command.job);
-  add_model(app, command.model);
+  add_detector(app, command.model);
   add_scan(app, command.scan);
   add_areas(app, command.scan);
   app.add_option("--threshold", command.merge.threshold, "The least confidence; -1 for the model's own")
@@ -143,7 +144,9 @@ JobOptions job_of(const DetectCommand& command) {
   return job;
 }
 
-int run(const DetectCommand& command) {
+int run(const DetectCommand& given) {
+  DetectCommand command = given;
+  command.model = model_or_bundled(given.model, given.scan.labels);
   return run_job(job_of(command), [&](const auto& /*camera*/) { return std::make_unique<Detect>(command); });
 }
 

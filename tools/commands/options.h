@@ -43,6 +43,12 @@ inline CLI::Option* add_model(CLI::App& app, std::string& model, const char* nam
   return app.add_option(name, model, "A file, or the name of a bundled model");
 }
 
+inline void add_detector(CLI::App& app, std::string& model) {
+  add_model(app, model)
+      ->description(
+          "A file, or the name of a bundled model. By default person, or the one that has the labels");
+}
+
 inline void add_labels(CLI::App& app, std::vector<std::string>& labels) {
   add_repeated(app, "--label", labels, "Only this label; may be repeated");
 }

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "support/bundled.h"
 #include "support/tracking.h"
 
 namespace subcat::tool {
@@ -21,7 +22,7 @@ bool has(const Names& names, const std::string& name) { return std::ranges::coun
 Names bundled_models_for(const Names& labels) {
   Names models;
   for (const std::string& label : labels.empty() ? Names{"face"} : labels) {
-    const std::string model = label == "face" || label == "person" ? label : "voc20";
+    const std::string model = bundled_model_for(label);
     if (!has(models, model)) models.push_back(model);
   }
   return models;

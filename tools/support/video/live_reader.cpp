@@ -47,6 +47,18 @@ void link_live_video(GstElement* decoder, GstPad* pad, GstElement* video) {
   gst_pad_link(pad, GST_PAD(sink->sinkpads->data));
 }
 
+std::string cause_of(GstMessage* message) {
+  g_autoptr(GError) error = nullptr;
+  gst_message_parse_error(message, &error, nullptr);
+  if (g_error_matches(error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_AUTHORIZED))
+    return "the user or the password was refused";
+  if (g_error_matches(error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_OPEN_READ_WRITE))
+    return "it cannot be opened, so check its address and that it is on";
+  std::string text = error->message;
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
 // Frames can be skipped only once they are decoded, so the decoder must never wait for the reader.
 void skip_when_behind(GstElement* sink) { g_object_set(sink, "drop", TRUE, nullptr); }
 
@@ -97,7 +109,7 @@ SamplePtr LiveReader::pull() {
     SamplePtr sample(gst_app_sink_try_pull_sample(sink, kLivePoll));
     bool ended = false;
     while (const MessagePtr message = pipeline_->next_message()) {
-      if (message->type == GST_MESSAGE_ERROR) throw Error(text_of(message.get()));
+      if (message->type == GST_MESSAGE_ERROR) throw Error(cause_of(message.get()));
       ended |= message->type == GST_MESSAGE_EOS;
     }
     if (sample) return sample;

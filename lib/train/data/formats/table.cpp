@@ -65,7 +65,7 @@ Dataset read_any_format(std::string_view bytes, const std::filesystem::path& fil
   if (has_extension(file, ".json")) return read_first(JsonFile(bytes, file));
   if (has_extension(file, ".xml")) return read_first(XmlFile(bytes, file));
   Dataset dataset = read_first(TextFile(bytes, file, classes));
-  return dataset.format == "YOLO" && !has_extension(file, ".txt") ? Dataset() : dataset;
+  return has_file_for_each_picture(dataset.format) && !has_extension(file, ".txt") ? Dataset() : dataset;
 }
 
 bool has_file_for_each_picture(const std::string& format) {
