@@ -55,6 +55,18 @@ struct Tracker::Track {
     return look && sighting.look ? look->distance(*sighting.look) : kUsualChange;
   }
 
+  // A lost track's prediction grows vague in every direction. Without this, one that left on the right would
+  // be given to the next like object that enters on the left, and be counted as crossing back.
+  bool is_off_course(const Sighting& sighting) const {
+    constexpr float kSizes = 2.5F;
+    const auto center = [](const Box& box) { return Eigen::Vector2f(box.center_x(), box.center_y()); };
+    const Eigen::Vector2f course = center(motion.box_after(0)) - center(latest.box);
+    const Eigen::Vector2f offset = center(sighting.detection.box) - center(latest.box);
+    const float along = std::clamp(offset.dot(course) / std::max(course.squaredNorm(), 1.F), 0.F, 2.F);
+    return misses > 1 && (offset - along * course).norm() >
+                             std::max(kSizes * std::sqrt(latest.box.area()), course.norm() / 2);
+  }
+
   double gain(const Sighting& sighting) const {
     const double distance = motion.distance(sighting.detection.box);
     // A sudden turn defeats the filter, but leaves the object near where it was.
@@ -136,8 +148,9 @@ void Tracker::match(std::vector<Sighting>& sightings, double time, const Gain& g
   Eigen::MatrixXd gains(tracks.size(), free.size());
   for (Eigen::Index t = 0; t < gains.rows(); ++t) {
     for (Eigen::Index s = 0; s < gains.cols(); ++s)
-      gains(t, s) =
-          tracks[t]->latest.label == free[s]->detection.label ? std::invoke(gain, *tracks[t], *free[s]) : 0;
+      gains(t, s) = tracks[t]->latest.label == free[s]->detection.label && !tracks[t]->is_off_course(*free[s])
+                        ? std::invoke(gain, *tracks[t], *free[s])
+                        : 0;
   }
   const std::vector<int> matches = best_assignment(gains);
   for (size_t t = 0; t < tracks.size(); ++t) {

@@ -44,8 +44,9 @@ class Graph:
         return self.add("MaxPool", source, kernel_shape=[size] * 2, pads=[size // 2] * 4)
 
     def double(self, source: str) -> str:
-        modes = {"coordinate_transformation_mode": "asymmetric", "nearest_mode": "floor"}
-        return self.add("Resize", source, "", self.constant([1, 1, 2, 2]), channels=0, **modes)
+        # Spelled out as PyTorch does, or ncnn's converter does not know it.
+        modes = {"coordinate_transformation_mode": "asymmetric", "mode": "nearest", "nearest_mode": "floor"}
+        return self.add("Resize", source, "", self.constant([1, 1, 2, 2]), channels=0, cubic_coeff_a=-0.75, **modes)
 
     def save(self, outputs: list[str], size: tuple[int, int], path: Path) -> Path:
         source = helper.make_tensor_value_info("input", onnx.TensorProto.FLOAT, [1, 3, size[1], size[0]])

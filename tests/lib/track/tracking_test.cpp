@@ -41,6 +41,17 @@ TEST(Assignment, GainsAsMuchAsDlibs) {
   }
 }
 
+TEST(Tracker, GivesANewIdToALikeObjectThatEntersFarBehindOneThatLeft) {
+  const cv::Mat frame(200, 400, CV_8U, 120);
+  Tracker tracker;
+  for (int i = 0; i <= 45; ++i) {
+    Detections seen;
+    if (i <= 20 || i >= 44) seen.accepted.push_back(walker(20 + 15 * (i <= 20 ? i : i - 44)));
+    tracker.update(seen, train::as_frame(frame), i / 10.0);
+  }
+  EXPECT_EQ(tracker.objects_at(4.5, 400, 200).at(0).track, 2);
+}
+
 TEST(Tracker, KeepsIdsThroughACrossing) {
   Tracker tracker;
   for (int i = 0; i <= 30; ++i) {
