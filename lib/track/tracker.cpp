@@ -20,12 +20,13 @@ constexpr float kSureOverlap = 0.4F;
 constexpr int kHitsToConfirm = 3;
 constexpr double kSecondsToConfirm = 0.2;  // Two hits this far apart are as good.
 constexpr int kMissesOfUnconfirmed = 2;
+constexpr int64_t kNoIdYet = -1;
 constexpr double kMatchGain = 60;  // Above any cost inside the gate.
 
 // Distances of appearance: between two sightings of one object, and beyond which they are of two.
 constexpr float kUsualChange = 0.025F;
 constexpr float kStranger = 0.12F;
-constexpr double kLookWeight = 3;  // The cost of each usual change.
+constexpr double kLookWeight = 6;  // The cost of each usual change.
 constexpr float kLookMemory = 0.1F;
 constexpr float kCrowded = 0.2F;  // The share of a box that another must cover for its looks to be mixed.
 
@@ -242,8 +243,16 @@ void Tracker::take(const Detections& detections, const FrameView* frame, double 
   match(accepted, time, &Track::gain_by_leap);
   for (Sighting& sighting : accepted) {
     if (sighting.detection.track != 0) continue;
-    sighting.detection.track = ++*last_id_;
+    // A box that flashes up across a known object is mostly that object again, or it and its neighbour.
+    const bool doubtful = std::ranges::any_of(tracks_, [&](const Track& track) {
+      return track.confirmed() && track.latest.label == sighting.detection.label &&
+             share_inside(sighting.detection.box, track.motion.box_after(0)) > kCrowded;
+    });
+    sighting.detection.track = doubtful ? kNoIdYet : ++*last_id_;
     tracks_.push_back({sighting.detection, Motion(sighting.detection.box), time, time, sighting.look});
+  }
+  for (Track& track : tracks_) {
+    if (track.latest.track == kNoIdYet && track.confirmed()) track.latest.track = ++*last_id_;
   }
 }
 
@@ -253,7 +262,7 @@ std::vector<Detection> Tracker::objects_at(double time, int width, int height) {
   std::vector<Detection> objects;
   for (const Track& track : tracks_) {
     const bool missed = track.misses > 0;
-    if (missed && !track.confirmed()) continue;
+    if ((missed && !track.confirmed()) || track.latest.track == kNoIdYet) continue;
     if (time - track.seen > options_.max_lost || (missed && time - track.missed >= options_.max_coast))
       continue;
     const Box whole = track.motion.box_after(time - updated_);

@@ -52,6 +52,18 @@ TEST(Tracker, GivesANewIdToALikeObjectThatEntersFarBehindOneThatLeft) {
   EXPECT_EQ(tracker.objects_at(4.5, 400, 200).at(0).track, 2);
 }
 
+TEST(Tracker, ABoxAcrossAKnownObjectGetsAnIdOnlyIfItLasts) {
+  Tracker tracker;
+  for (int i = 0; i < 20; ++i) {
+    Detections seen{{walker(100)}};
+    if (i == 5 || i >= 12) seen.accepted.push_back(walker(120));
+    tracker.update(seen, i / 25.0);
+    const std::vector<Detection> objects = tracker.objects_at(i / 25.0, 400, 200);
+    ASSERT_EQ(objects.size(), i < 14 ? 1 : 2) << i;
+    EXPECT_EQ(objects.back().track, objects.size());
+  }
+}
+
 TEST(Tracker, KeepsIdsThroughACrossing) {
   Tracker tracker;
   for (int i = 0; i <= 30; ++i) {
