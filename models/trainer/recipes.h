@@ -68,6 +68,7 @@ inline Recipe face_recipe() {
   recipe.chances.on_object = 0.78F;
   recipe.chances.shrunk = 0.6F;
   recipe.calibration_set = "faces/train.json";
+  recipe.level_step = 4;
   recipe.least_height = 20;
   recipe.min_height_factor = 0.275F;
   return recipe;
