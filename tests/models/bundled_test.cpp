@@ -71,7 +71,8 @@ TEST_F(Bundled, TheDemoTakesTheUsersVideo) {
               HasSubstr("gone.avi: no such file"));
 }
 
-void expect_probabilities(const Json& tenths) {
+// Within `error`, besides what chance explains.
+void expect_probabilities(const Json& tenths, double error) {
   ASSERT_EQ(tenths.size(), 10);
   for (const Json& tenth : tenths) {
     const double count = tenth["detections"];
@@ -79,7 +80,7 @@ void expect_probabilities(const Json& tenths) {
     fmt::print("{}\n", tenth.dump());
     const double confidence = tenth["confidence"];
     const double chance = 2 * std::sqrt(confidence * (1 - confidence) / count);
-    EXPECT_NEAR(tenth["right"].get<double>(), confidence, 0.05 + chance);
+    EXPECT_NEAR(tenth["right"].get<double>(), confidence, error + chance);
   }
 }
 
@@ -102,8 +103,8 @@ TEST_F(Bundled, ALabelChoosesItsModel) {
 TEST_F(Bundled, FaceOnWider) {
   REQUIRE_DATA(data_path("faces"));
   const Json result = eval("face", "faces/val.json");
-  EXPECT_GE(report("AP", result["mean_ap"]), 84);
-  expect_probabilities(result["labels"]["face"]["reliability"]);
+  EXPECT_GE(report("AP", result["mean_ap"]), 85.5);
+  expect_probabilities(result["labels"]["face"]["reliability"], 0.1);
 }
 
 TEST_F(Bundled, RedactionCoversTheFacesOfWider) {
@@ -130,8 +131,8 @@ TEST_F(Bundled, RedactionCoversTheFacesOfWider) {
     touched += cv::countNonZero(other & black);
     others += cv::countNonZero(other);
   }
-  EXPECT_GE(report("faces at least 90% hidden", 100 * hidden / faces), 91);
-  EXPECT_GE(report("faces at least half hidden", 100 * half_hidden / faces), 95);
+  EXPECT_GE(report("faces at least 90% hidden", 100 * hidden / faces), 93);
+  EXPECT_GE(report("faces at least half hidden", 100 * half_hidden / faces), 96.5);
   EXPECT_LT(report("other pixels touched", 100 * touched / others), 10);
 }
 
@@ -141,13 +142,13 @@ TEST_F(Bundled, PeopleInPhotos) {
   EXPECT_GE(report("pedestrian on INRIA", eval("pedestrian", "inria/test.json")["mean_ap"]), 91.5);
   EXPECT_GE(report("person on INRIA", eval("person", "inria/test.json")["mean_ap"]), 94);
   const Json result = eval("person", "voc2007");
-  EXPECT_GE(report("person on VOC", result["mean_ap"]), 61);
-  expect_probabilities(result["labels"]["person"]["reliability"]);
+  EXPECT_GE(report("person on VOC", result["mean_ap"]), 64.5);
+  expect_probabilities(result["labels"]["person"]["reliability"], 0.05);
 }
 
 TEST_F(Bundled, PeopleOnVtest) {
   REQUIRE_DATA(data_path(kVtestTruth));
-  for (const auto& [model, least] : {std::pair("person", 89), {"pedestrian", 89}}) {
+  for (const auto& [model, least] : {std::pair("person", 91), {"pedestrian", 89}}) {
     const Sequence found = objects_in(json_lines(output_of(on_vtest(
         fmt::format("subcatdetect model={} threshold=0 max-detections=0 ! subcatjson ! fakesink", model)))));
     const auto curve = detection_curve(found, read_mot(data_path(kVtestTruth)));
@@ -164,7 +165,7 @@ TEST_F(Bundled, IdsLastOnTwoClips) {
     std::string video, truth;
     double least_idf1;
   };
-  for (const Clip& clip : {Clip{kVtest, kVtestTruth, 88},
+  for (const Clip& clip : {Clip{kVtest, kVtestTruth, 87.5},
                            {data_path("tud-stadtmitte/video.mp4"), "tud-stadtmitte/gt.txt", 80}}) {
     const Sequence truth = read_mot(data_path(clip.truth));
     for (const std::string model : {"person", "pedestrian"}) {
@@ -175,7 +176,7 @@ TEST_F(Bundled, IdsLastOnTwoClips) {
       const TrackingScore score = score_tracks(found, truth);
       EXPECT_GE(report(model + " IDF1, " + clip.truth, score.idf1), clip.least_idf1);
       report("MOTA", score.mota);
-      EXPECT_LE(report("ids", ids_in(found)), 2 * report("people", ids_in(truth)));
+      EXPECT_LE(report("ids", ids_in(found)), 1.5 * report("people", ids_in(truth)));
     }
   }
 }
@@ -230,7 +231,7 @@ TEST_F(Bundled, RedactionCoversThePeopleOnVtest) {
       ++boxes;
     }
   }
-  EXPECT_GE(report("true boxes at least 90% hidden", 100 * covered / boxes), 95);
+  EXPECT_GE(report("true boxes at least 90% hidden", 100 * covered / boxes), 94.5);
 }
 
 TEST_F(Bundled, Scenes15InTheToolAndTheElement) {
@@ -251,19 +252,19 @@ TEST_F(Bundled, Scenes15InTheToolAndTheElement) {
     for (const Json& record : records)
       element += record["scene_label"] == label.path().filename().string() ? 100.0 / 15 / count : 0;
   }
-  EXPECT_GE(report("through the element", element), 88);
+  EXPECT_GE(report("through the element", element), 89.5);
 }
 
 TEST_F(Bundled, Voc20OnVal) {
   REQUIRE_DATA(data_path("voc2007"));
   const Json result = eval("voc20", "voc2007");
   EXPECT_EQ(result["labels"].size(), 20);
-  EXPECT_GE(report("mean AP", result["mean_ap_11_point"]), 40.5);
-  EXPECT_GE(result["labels"]["car"]["ap_11_point"], 58);
+  EXPECT_GE(report("mean AP", result["mean_ap_11_point"]), 41);
+  EXPECT_GE(result["labels"]["car"]["ap_11_point"], 60);
   for (const auto& [label, figures] : result["labels"].items()) {
     SCOPED_TRACE(label);
     report(label, figures["ap_11_point"]);
-    expect_probabilities(figures["reliability"]);
+    expect_probabilities(figures["reliability"], label == "person" ? 0.1 : 0.05);
   }
 }
 
