@@ -13,10 +13,8 @@ import cv2
 import numpy as np
 import subcat
 from networks import Floats, from_darknet, in_int8, with_fixed_size, yolov5n
-from numpy.typing import NDArray
-from runtimes import AVX2_ONLY, Network, keep_subcat_to_avx2, runtimes_for
+from runtimes import AVX2_ONLY, Frame, Network, blob_of, keep_subcat_to_avx2, runtimes_for
 
-Frame = NDArray[np.uint8]
 Finder = Callable[[Frame], Floats]  # Rows of left, top, right, bottom and confidence.
 Truth = list[tuple[Floats, Floats]]  # For each frame: the boxes to find, and the areas to ignore.
 
@@ -24,6 +22,7 @@ DATA = Path(os.environ.get("SUBCAT_DATA", Path(__file__).parents[4] / "shared/da
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "subcat/objects"
 VTEST = "/usr/share/doc/opencv-doc/examples/data/vtest.avi"
 VGA = 640, 480
+PASSES = 5
 NOTHING = np.zeros((0, 4), np.float32)
 # At these sizes, YOLOv5n reached the accuracy that docs/training.md gives.
 YOLOV5_SIZES = (320, 256), (416, 320)
@@ -35,18 +34,14 @@ def suppress(boxes: Floats, scores: Floats) -> Floats:
     return np.column_stack([boxes[kept, :2], boxes[kept, :2] + boxes[kept, 2:], scores[kept]])
 
 
-def blob_of(frame: Frame, size: tuple[int, int], rgb_shares: bool) -> Floats:
-    planes = cv2.split(frame if frame.shape[1::-1] == size else cv2.resize(frame, size))
-    blob = np.empty((1, 3, size[1], size[0]), np.float32)
-    for target, plane in zip(blob[0], planes[::-1] if rgb_shares else planes):
-        np.multiply(plane, np.float32(1 / 255 if rgb_shares else 1), out=target)
-    return blob
+def resized(frame: Frame, size: tuple[int, int]) -> Frame:
+    return frame if frame.shape[1::-1] == size else cv2.resize(frame, size)
 
 
 def yolo(net: Network, size: tuple[int, int], anchors: Sequence[Floats], least: float, frame: Frame) -> Floats:
     """Its first label."""
     boxes, scores = [], []
-    for output, own in zip(net(blob_of(frame, size, True)), anchors):
+    for output, own in zip(net(resized(frame, size)), anchors):
         cells = output.reshape(3, -1, *output.shape[2:])
         anchor, y, x = np.nonzero(cells[:, 4] > np.log(least / (1 - least)))
         raw = cells[anchor, :6, y, x]
@@ -59,7 +54,7 @@ def yolo(net: Network, size: tuple[int, int], anchors: Sequence[Floats], least: 
 
 
 def yunet(net: Network, least: float, frame: Frame) -> Floats:
-    outputs = net(blob_of(frame, VGA, False))
+    outputs = net(frame)
     boxes, scores = [], []
     for i, stride in enumerate((8, 16, 32)):
         score = np.sqrt(outputs[i].ravel() * outputs[3 + i].ravel())
@@ -104,15 +99,15 @@ def average_precision(found: list[Floats], truth: Truth) -> float:
 
 
 def milliseconds(finders: dict[str, Finder], frames: Sequence[Frame]) -> dict[str, float]:
-    """The best of three passes. They take turns, so that a slow spell of the machine meets them all."""
-    best = dict.fromkeys(finders, np.inf)
-    for _ in range(3):
+    """The mean of each frame's best time. They take turns, so that a slow spell of the machine meets them all."""
+    best = {name: np.full(len(frames), np.inf) for name in finders}
+    for _ in range(PASSES):
         for name, find in finders.items():
-            start = time.perf_counter()
-            for frame in frames:
+            for i, frame in enumerate(frames):
+                start = time.perf_counter()
                 find(frame)
-            best[name] = min(best[name], 1000 * (time.perf_counter() - start) / len(frames))
-    return best
+                best[name][i] = min(best[name][i], time.perf_counter() - start)
+    return {name: 1000 * float(seconds.mean()) for name, seconds in best.items()}
 
 
 def print_table(title: str, makers: dict[str, Callable[[float], Finder]], frames: list[Frame], truth: Truth) -> None:
@@ -157,7 +152,8 @@ def compare_faces(work: Path) -> None:
         "subcat `face`, `min_height=20`": partial(own, "face", min_height=20),
         "subcat `face`, down to 12": partial(own, "face"),
     }
-    for name, net in runtimes_for(with_fixed_size(DATA / "peers/yunet-n.onnx", VGA, work / "yunet.onnx")).items():
+    path = with_fixed_size(DATA / "peers/yunet-n.onnx", VGA, work / "yunet.onnx")
+    for name, net in runtimes_for(path, rgb_shares=False).items():
         makers[f"YuNet-n, {name}"] = partial(partial, yunet, net)
     print_table("Faces from 20 pixels, 640x480", makers, frames, truth)
 
@@ -169,7 +165,7 @@ def compare_objects(work: Path) -> None:
         path = yolov5n(size, 1, work / f"v5n{size[0]}.onnx")
         nets = {
             f"{name}, {kind}": partial(yolo, net, size, np.ones((3, 3, 2), np.float32), 0.4)
-            for kind, file in (("int8", in_int8(path, blob_of(frames[0], size, True))), ("float", path))
+            for kind, file in (("int8", in_int8(path, blob_of(resized(frames[0], size), True))), ("float", path))
             for name, net in runtimes_for(file).items()
         }
         fastest = min((times := milliseconds(dict(nets), frames[:8])), key=times.__getitem__)
