@@ -4,8 +4,10 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 #include "kernels/convolve.h"
 #include "subcat/error.h"
@@ -15,6 +17,10 @@ namespace {
 
 // A thread takes about this many multiply-adds at a time.
 constexpr int64_t kTaskWork = 4'000'000;
+
+// The maps of a strip of this many pixels stay in a core's cache.
+constexpr int kStripPixels = 330'000;
+constexpr int kLeastStripRows = 8;
 
 struct NetworkScratch : FeatureExtractor::Scratch {
   RgbImage picture;
@@ -47,12 +53,14 @@ bool all_within(const std::vector<float>& values, size_t count, float least, flo
          std::ranges::all_of(values, [&](float value) { return value >= least && value <= most; });
 }
 
-void reshape(Map& map, int columns, int rows, int channels) {
-  if (map.columns == columns && map.rows == rows && map.channels == channels) return;
-  map.columns = columns;
-  map.rows = rows;
-  map.channels = channels;
-  map.bytes.assign(map.stride() * (rows + 2), 0);
+// Keeps the rows from `oldest` on, and makes room up to `end` and for the rim below that.
+void slide(Map& map, int oldest, int end) {
+  if (oldest > map.first_row && oldest < map.rows_done)
+    std::copy(map.at(-1, oldest), map.at(-1, map.rows_done), map.bytes.data());
+  map.first_row = std::clamp(oldest, map.first_row, map.rows_done);
+  map.bytes.resize(std::max<size_t>(map.bytes.size(), map.offset(-1, end + 1)));
+  if (map.first_row < 0) std::fill_n(map.at(-1, -1), map.stride(), 0);
+  if (end == map.rows) std::fill_n(map.at(-1, end), map.stride(), 0);
 }
 
 }  // namespace
@@ -134,17 +142,48 @@ void Network::run_rows(int index, const RgbImage& picture, int first, int end, s
   }
 }
 
-void Network::run(const RgbImage& picture, std::vector<Map>& maps) const {
+void Network::begin(const RgbImage& picture, std::vector<Map>& maps) const {
   maps.resize(layers_.size());
   for (int i = 0; i < std::ssize(layers_); ++i) {
-    reshape(maps[i], padded_cells(picture.width(), cell_size_of(i)),
-            padded_cells(picture.height(), cell_size_of(i)), layers_[i].shape.channels);
+    const int columns = padded_cells(picture.width(), cell_size_of(i));
+    const int channels = layers_[i].shape.channels;
+    // The rims at the sides are never written, so they are still zeros if the rows keep their length.
+    if (maps[i].columns != columns || maps[i].channels != channels) maps[i].bytes.clear();
+    maps[i] = {columns, padded_cells(picture.height(), cell_size_of(i)), channels, std::move(maps[i].bytes)};
+  }
+}
+
+void Network::run_strip(const RgbImage& picture, int rows, std::vector<Map>& maps) const {
+  const int count = static_cast<int>(maps.size());
+  std::vector<int> oldest(count, INT_MAX);
+  std::vector<int> end(count);
+  end.back() = rows;
+  for (int i = count - 1; i >= 0; --i) {
+    const auto [input, channels, size, stride, skip] = layers_[i].shape;
+    const int first = maps[i].rows_done;
+    // A map that nothing reads is still given whole by `run`.
+    end[i] = rows >= maps.back().rows ? maps[i].rows : std::clamp(end[i], first, maps[i].rows);
+    slide(maps[i], first == 0 ? -1 : oldest[i], end[i]);
+    const auto needs = [&](int map, int from, int to) {
+      oldest[map - 1] = std::min(oldest[map - 1], from);
+      end[map - 1] = std::max(end[map - 1], to + 1);
+    };
+    const int shift = skip == input ? 0 : 1;
+    if (input > 0) needs(input, first * stride - size / 2, (end[i] - 1) * stride + size / 2);
+    if (skip != LayerShape::kNoSkip) needs(skip, first >> shift, (end[i] - 1) >> shift);
+  }
+  for (int i = 0; i < count; ++i) {
     const auto rows_at_once =
         static_cast<size_t>(1 + kTaskWork / (maps[i].columns * std::ssize(layers_[i].weights)));
     tbb::parallel_for(
-        tbb::blocked_range(0, maps[i].rows, rows_at_once),
-        [&](const tbb::blocked_range<int>& rows) { run_rows(i, picture, rows.begin(), rows.end(), maps); });
+        tbb::blocked_range(std::exchange(maps[i].rows_done, end[i]), end[i], rows_at_once),
+        [&](const tbb::blocked_range<int>& own) { run_rows(i, picture, own.begin(), own.end(), maps); });
   }
+}
+
+void Network::run(const RgbImage& picture, std::vector<Map>& maps) const {
+  begin(picture, maps);
+  run_strip(picture, maps.back().rows, maps);
 }
 
 int Network::cells_at_level(int side, int level) const {
@@ -159,9 +198,13 @@ void Network::compute(const ScaledFrame& frame, int level, const CellArea& /*are
                       FeatureMap& features) const {
   auto& own = static_cast<NetworkScratch&>(scratch);
   frame.rgb(level, own.picture);
-  run(own.picture, own.maps);
-  for (int y = 0; y < features.rows(); ++y)
-    std::copy_n(own.maps.back().at(0, y), features.columns() * features.channels(), features.at({0, y}));
+  begin(own.picture, own.maps);
+  const Map& last = own.maps.back();
+  const int strip_rows = std::max(kStripPixels / (last.columns * kCellSize * kCellSize), kLeastStripRows);
+  for (int y = 0; y < features.rows(); ++y) {
+    if (y == last.rows_done) run_strip(own.picture, y + strip_rows, own.maps);
+    std::copy_n(last.at(0, y), features.columns() * features.channels(), features.at({0, y}));
+  }
 }
 
 bool Network::has_parameters_of(const FeatureExtractor& other) const {

@@ -21,16 +21,19 @@ struct Layer {
   bool operator==(const Layer&) const = default;
 };
 
-/// A layer's output, with a rim of one cell of zeros.
+/// A layer's output, with a rim of one cell of zeros. It may hold only the rows from `first_row` on.
 struct Map {
   int columns = 0;
   int rows = 0;
   int channels = 0;
   std::vector<uint8_t> bytes;
+  int first_row = -1;
+  int rows_done = 0;
 
   ptrdiff_t stride() const { return ptrdiff_t{columns + 2} * channels; }
-  const uint8_t* at(int x, int y) const { return bytes.data() + (y + 1) * stride() + (x + 1) * channels; }
-  uint8_t* at(int x, int y) { return bytes.data() + (y + 1) * stride() + (x + 1) * channels; }
+  ptrdiff_t offset(int x, int y) const { return (y - first_row) * stride() + (x + 1) * channels; }
+  const uint8_t* at(int x, int y) const { return bytes.data() + offset(x, y); }
+  uint8_t* at(int x, int y) { return bytes.data() + offset(x, y); }
 };
 
 /// Learned features: a small convolutional network in bytes. Every CPU gives the same ones.
@@ -66,6 +69,9 @@ class SUBCAT_API Network final : public FeatureExtractor {
   };
 
   void pack(const Layer& layer);
+  void begin(const RgbImage& picture, std::vector<Map>& maps) const;
+  /// Goes on until the last map has `rows`, and drops from each the rows that are needed no more.
+  void run_strip(const RgbImage& picture, int rows, std::vector<Map>& maps) const;
   void run_rows(int index, const RgbImage& picture, int first, int end, std::vector<Map>& maps) const;
   bool has_parameters_of(const FeatureExtractor& other) const override;
 

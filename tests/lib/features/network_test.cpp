@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "plain_network.h"
+#include "subcat/pyramid.h"
 #include "train/net/quantization.h"
 #include "workspace.h"
 
@@ -57,6 +58,25 @@ TEST(Network, GivesTheSameBytesOnAnyNumberOfThreads) {
   tbb::task_arena(1).execute([&] { network.run(picture, alone); });
   tbb::task_arena(4).execute([&] { network.run(picture, shared); });
   for (size_t i = 0; i < alone.size(); ++i) EXPECT_TRUE(alone[i].bytes == shared[i].bytes) << i;
+}
+
+TEST(Network, StripsGiveTheBytesOfTheWholePicture) {
+  const auto network = std::make_shared<net::Network>(small_layers(), 0, 1);
+  Pyramid pyramid(network);
+  // A pyramid keeps its memory, so each frame meets what the last one left there.
+  for (const auto& [width, height] : {std::pair(2600, 430), {2600, 300}, {700, 1000}}) {
+    const RgbImage picture = noise(width, height);
+    std::vector<net::Map> maps;
+    network->run(picture, maps);
+    pyramid.reset(picture.view());
+    const FeatureMap& features = pyramid.level(0);
+    ASSERT_EQ(features.rows(), maps.back().rows);
+    for (int y = 0; y < features.rows(); ++y) {
+      EXPECT_TRUE(
+          std::equal(maps.back().at(0, y), maps.back().at(features.columns(), y), features.at({0, y})))
+          << width << "x" << height << " row " << y;
+    }
+  }
 }
 
 TEST(Network, RefusesLayersThatDoNotFit) {
