@@ -10,6 +10,19 @@ void set_color(cairo_t* cairo, Color color) {
   cairo_set_source_rgb(cairo, color.red, color.green, color.blue);
 }
 
+// Blending unpacks and packs whole rows, so it is shown only these columns. `left` must be even.
+GstVideoFrame columns_of(GstVideoFrame frame, int left, int right) {
+  const GstVideoFormatInfo* format = frame.info.finfo;
+  for (int plane = 0; plane < static_cast<int>(format->n_planes); ++plane) {
+    int components[GST_VIDEO_MAX_COMPONENTS];
+    gst_video_format_info_component(format, plane, components);
+    frame.data[plane] = static_cast<uint8_t*>(frame.data[plane]) +
+                        (left >> format->w_sub[components[0]]) * format->pixel_stride[components[0]];
+  }
+  frame.info.width = std::min(right, frame.info.width) - left;
+  return frame;
+}
+
 }  // namespace
 
 Canvas::Canvas() : fonts_(pango_cairo_font_map_new()) {
@@ -21,7 +34,7 @@ Canvas::Canvas() : fonts_(pango_cairo_font_map_new()) {
 }
 
 void Canvas::begin(const Mapping& picture) {
-  composition_.reset();
+  drawings_.clear();
   plates_.clear();
   if (picture == std::exchange(picture_, picture)) return;
   const int height = picture.height;
@@ -59,22 +72,22 @@ void Canvas::paint(const Box& area, const std::function<void(cairo_t*)>& draw) {
   cairo_surface_destroy(surface);
   gst_buffer_unmap(pixels.get(), &map);
 
-  GstVideoOverlayRectangle* rectangle = gst_video_overlay_rectangle_new_raw(
-      pixels.get(), static_cast<int>(visible.x), static_cast<int>(visible.y), width, height,
-      GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA);
-  if (composition_) {
-    gst_video_overlay_composition_add_rectangle(composition_.get(), rectangle);
-  } else {
-    composition_.reset(gst_video_overlay_composition_new(rectangle));
-  }
+  const auto x = static_cast<int>(visible.x);
+  Drawing& drawing = drawings_.emplace_back(Drawing{GST_ROUND_DOWN_2(x), GST_ROUND_UP_2(x + width)});
+  GstVideoOverlayRectangle* rectangle =
+      gst_video_overlay_rectangle_new_raw(pixels.get(), x - drawing.left, static_cast<int>(visible.y), width,
+                                          height, GST_VIDEO_OVERLAY_FORMAT_FLAG_PREMULTIPLIED_ALPHA);
+  drawing.composition.reset(gst_video_overlay_composition_new(rectangle));
   gst_video_overlay_rectangle_unref(rectangle);
 }
 
 void Canvas::blend_into(GstVideoFrame* frame) const {
-  if (composition_) gst_video_overlay_composition_blend(composition_.get(), frame);
+  for (const Drawing& drawing : drawings_) {
+    GstVideoFrame columns = columns_of(*frame, drawing.left, drawing.right);
+    gst_video_overlay_composition_blend(drawing.composition.get(), &columns);
+  }
 }
 
-// Blending costs by the row, so one rectangle is cheaper than four edges.
 void Canvas::outline(const Box& box, Color color) {
   paint(box, [&](cairo_t* cairo) {
     set_color(cairo, color);

@@ -16,14 +16,14 @@ struct Color {
   double blue = 0;
 };
 
-/// Collects small Cairo drawings as an overlay composition, and blends them into a frame of any format.
+/// Collects small Cairo drawings, and blends them into a frame of any format in kVideoCaps.
 class Canvas {
  public:
   Canvas();
 
   /// Starts an empty drawing. Lines and text are sized to suit the picture, whose pixels all calls use.
   void begin(const Mapping& picture);
-  bool empty() const { return !composition_; }
+  bool empty() const { return drawings_.empty(); }
   void blend_into(GstVideoFrame* frame) const;
 
   void outline(const Box& box, Color color);
@@ -36,6 +36,11 @@ class Canvas {
   void image(const ImageView& grey);
 
  private:
+  struct Drawing {
+    int left = 0, right = 0;  // Its columns of the frame. The composition is placed within those.
+    std::unique_ptr<GstVideoOverlayComposition, Unref> composition;
+  };
+
   void paint(const Box& area, const std::function<void(cairo_t*)>& draw);
   /// Lays the text out, and returns its plate's size.
   Box plate_for(const std::string& text);
@@ -47,7 +52,7 @@ class Canvas {
   float pen_ = 1;
   std::unique_ptr<PangoFontMap, Unref> fonts_;  // Its own: the default one is tied to a thread.
   std::unique_ptr<PangoLayout, Unref> layout_;
-  std::unique_ptr<GstVideoOverlayComposition, Unref> composition_;
+  std::vector<Drawing> drawings_;
 };
 
 }  // namespace subcat::gst

@@ -151,6 +151,22 @@ TEST_F(Downstream, TheOverlayHoldsBoxesForABoundedTime) {
     EXPECT_EQ(cv::norm(harness.pixels(harness.push(wheel_at())), wheel_at()) > 0, i < 3) << i;
 }
 
+TEST_F(Downstream, TheOverlayDrawsInTheSamePlaceInEveryFormat) {
+  const cv::Mat plain(161, 241, CV_8U, cv::Scalar(20));
+  Harness harness(detect() +
+                  " ! subcattrack ! subcatcount lines=a:101,60,101,160;b:240,60,240,160 ! subcatoverlay "
+                  "! videoconvert ! capsfilter caps=video/x-raw,format=GRAY8");
+  for (const char* name : kFormats) {
+    const cv::Mat out =
+        harness.pixels(harness.push(harness.frame(plain, gst_video_format_from_string(name))));
+    std::vector<int> bright;
+    for (int x = 0; x < plain.cols; ++x) {
+      if (out.at<uint8_t>(120, x) > 128) bright.push_back(x);
+    }
+    EXPECT_THAT(bright, ElementsAre(100, 101, 239, 240)) << name;
+  }
+}
+
 TEST_F(Downstream, MarkupInALabelStaysText) {
   const auto drawn = [](const std::string& label) {
     Model model = *load_model(shapes_model());
