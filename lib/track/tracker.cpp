@@ -60,12 +60,13 @@ struct Tracker::Track {
   // be given to the next like object that enters on the left, and be counted as crossing back.
   bool is_off_course(const Sighting& sighting) const {
     constexpr float kSizes = 2.5F;
+    if (misses <= 1) return false;
     const auto center = [](const Box& box) { return Eigen::Vector2f(box.center_x(), box.center_y()); };
     const Eigen::Vector2f course = center(motion.box_after(0)) - center(latest.box);
     const Eigen::Vector2f offset = center(sighting.detection.box) - center(latest.box);
     const float along = std::clamp(offset.dot(course) / std::max(course.squaredNorm(), 1.F), 0.F, 2.F);
-    return misses > 1 && (offset - along * course).norm() >
-                             std::max(kSizes * std::sqrt(latest.box.area()), course.norm() / 2);
+    return (offset - along * course).norm() >
+           std::max(kSizes * std::sqrt(latest.box.area()), course.norm() / 2);
   }
 
   double gain(const Sighting& sighting) const {
