@@ -1,15 +1,35 @@
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
 #include "kernels/convolve_sets.h"
 #include "kernels/instruction_set.h"
 
 namespace subcat::kernels {
+
+#if defined(__x86_64__)
+std::vector<Convolve*> convolutions_from_avx2() {
+  std::vector<Convolve*> usable = {avx2::convolve};
+  unsigned features = 0, unused = 0;
+  if (__get_cpuid_count(7, 1, &features, &unused, &unused, &unused) != 0 && (features & bit_AVXVNNI) != 0)
+    usable.push_back(avx_vnni::convolve);
+  if (__builtin_cpu_supports("avx512vnni")) usable.push_back(avx512::convolve);
+  return usable;
+}
+#endif
 
 void convolve(const ConvolutionRow& row) {
   switch (instruction_set()) {
 #if defined(__x86_64__)
     case InstructionSet::kAvx512:
       return avx512::convolve(row);
-    case InstructionSet::kAvx2:
-      return avx2::convolve(row);
+    case InstructionSet::kAvx2: {
+      // Highway has no target for the byte products of Cascade Lake, or of Alder Lake and its heirs. A CPU
+      // with VBMI2 has a better target, so it is here only to be measured with AVX2.
+      static Convolve* const best =
+          __builtin_cpu_supports("avx512vbmi2") ? avx2::convolve : convolutions_from_avx2().back();
+      return best(row);
+    }
 #elif defined(__aarch64__)
     case InstructionSet::kNeonDot:
       return neon_dot::convolve(row);

@@ -6,34 +6,16 @@
 
 SUBCAT_BEGIN_AVX2
 #include "kernels/convolve_tiles.h"
+#include "kernels/convolve_ymm.h"
 
 namespace subcat::kernels::avx2 {
 namespace {
 
-struct Ops {
-  using Sums = int32_t __attribute__((vector_size(32)));
-  using Weights = __m256i;
-  static constexpr int kLanes = 8;
-  static constexpr int kRegisters = 2;
+struct Ops : YmmOps<Ops> {
   static constexpr int kCells = 5;
 
-  static Sums zero() { return Sums{}; }
-  static Weights load(const int8_t* weights) {
-    return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(weights));
-  }
-  static __m256i broadcast(const uint8_t* four) { return _mm256_broadcastd_epi32(_mm_loadu_si32(four)); }
   static Sums add_products(Sums sums, __m256i four, Weights weights) {
     return sums + Sums(_mm256_madd_epi16(_mm256_maddubs_epi16(four, weights), _mm256_set1_epi16(1)));
-  }
-  static __m256 to_floats(Sums sums) { return __builtin_convertvector(sums, __m256); }
-  static __m256 load(const float* values) { return _mm256_loadu_ps(values); }
-  static __m256 load(const uint8_t* bytes) {
-    return to_floats(Sums(_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes))));
-  }
-  static void store(__m256 values, uint8_t* bytes) {
-    const __m256i whole = _mm256_cvtps_epi32(_mm256_min_ps(values, _mm256_set1_ps(kMostActivation)));
-    const __m128i words = _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
-    _mm_storeu_si64(bytes, _mm_packus_epi16(words, words));
   }
 };
 

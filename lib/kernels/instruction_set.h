@@ -12,6 +12,7 @@
 
 #define SUBCAT_BEGIN_SSE4 HWY_PUSH_ATTRIBUTES("ssse3,sse4.1,sse4.2")
 #define SUBCAT_BEGIN_AVX2 HWY_PUSH_ATTRIBUTES("avx2,fma,bmi,bmi2")
+#define SUBCAT_BEGIN_AVX_VNNI HWY_PUSH_ATTRIBUTES("avx2,fma,bmi,bmi2,avxvnni")
 #define SUBCAT_BEGIN_AVX512 \
   HWY_PUSH_ATTRIBUTES("avx2,fma,bmi,bmi2,avx512f,avx512vl,avx512dq,avx512bw,avx512vnni")
 #define SUBCAT_END_SET HWY_POP_ATTRIBUTES

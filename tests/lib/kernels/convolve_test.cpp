@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "every_target.h"
+#include "kernels/convolve_sets.h"
 #include "kernels/fold.h"
 
 namespace subcat::test {
@@ -63,14 +64,17 @@ struct RowCase {
       }
     }
     const Bytes wanted = plain();
-    on_every_target([&] {
+    const auto check = [&](kernels::Convolve* convolve) {
       Bytes output(wanted.size());
-      kernels::convolve({input.data(), row_bytes(), stride * inputs, size, size * inputs, channels,
-                         packed.data(), gains.data(), biases.data(), skip_gains.data(),
-                         skip.empty() ? nullptr : skip.data(), std::max(skip_shift, 0), columns,
-                         output.data()});
+      convolve({input.data(), row_bytes(), stride * inputs, size, size * inputs, channels, packed.data(),
+                gains.data(), biases.data(), skip_gains.data(), skip.empty() ? nullptr : skip.data(),
+                std::max(skip_shift, 0), columns, output.data()});
       EXPECT_EQ(output, wanted);
-    });
+    };
+    on_every_target([&] { check(kernels::convolve); });
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2")) std::ranges::for_each(kernels::convolutions_from_avx2(), check);
+#endif
   }
 };
 
