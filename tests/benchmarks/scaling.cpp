@@ -9,8 +9,8 @@
 namespace subcat::bench {
 namespace {
 
-// The time for one frame, of all that the streams analyse together.
-Measurement run_streams(const Clip& clip, int streams, int threads_each) {
+// Milliseconds for one frame, of all that the streams analyse together.
+double run_streams(const Clip& clip, int streams, int threads_each) {
   constexpr int kPasses = 8;
   const double seconds = seconds_of([&] {
     std::vector<std::jthread> threads;
@@ -23,7 +23,7 @@ Measurement run_streams(const Clip& clip, int streams, int threads_each) {
       });
     }
   });
-  return {1000 * seconds / kPasses / static_cast<double>(clip.frames.size())};
+  return 1000 * seconds / kPasses / static_cast<double>(clip.frames.size());
 }
 
 double heap_megabytes() {
@@ -35,11 +35,21 @@ double heap_megabytes() {
 
 void compare_scaling() {
   const Clip clip{vtest().every(10).frames};
+  struct Way {
+    const char* name;
+    int streams, threads_each;
+    double least = INFINITY;
+  };
+  std::vector<Way> ways = {{"one thread", 1, 1},
+                           {"two threads", 1, 2},
+                           {"two streams, one thread each", 2, 1},
+                           {"eight streams, default threads", 8, 0}};
+  // They take turns, so that a slow spell of the machine meets them all.
+  for (int round = 0; round < 5; ++round) {
+    for (Way& way : ways) way.least = std::min(way.least, run_streams(clip, way.streams, way.threads_each));
+  }
   Table threads("`person` on `vtest.avi`, time a frame");
-  threads.add("one thread", run_streams(clip, 1, 1));
-  threads.add("two threads", run_streams(clip, 1, 2));
-  threads.add("two streams, one thread each", run_streams(clip, 2, 1));
-  threads.add("eight streams, default threads", run_streams(clip, 8, 0));
+  for (const Way& way : ways) threads.add(way.name, {way.least});
 
   const Clip full_hd = vtest().every(200).resized({1920, 1080});
   for (const int min_height : {0, 40}) {
