@@ -55,7 +55,7 @@ conda_environment() {
 # without most libraries. Only the kernels are optimised.
 compile_kernel_tests() {
   rm -f ./*.o
-  printf '#include "%s"\n' "$root"/lib/{image/*,features/{extractor,feature_map,filter,hog/*}}.cpp > library.cpp
+  printf '#include "%s"\n' "$root"/lib/{image/{checks,color_scaler,image,owned_frame,scaled_frame},features/{extractor,feature_map,filter,hog/*}}.cpp > library.cpp
   printf '#include "%s"\n' "$root"/tests/lib/{features/hog_test,image/*,kernels/*}.cpp > tests.cpp
   local compile=(xargs -0 -n 1 -P "$(nproc)" "$1" -c -std=c++20 -ffp-contract=off -fno-math-errno -Wall -Wextra -Werror
     -Wno-{missing-field-initializers,subobject-linkage} -DFMT_HEADER_ONLY -I"$root"/{lib,lib/include,tests/support} "${@:3}")
