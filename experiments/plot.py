@@ -25,11 +25,14 @@ def save(name: str, x_label: str, y_label: str) -> None:
 
 
 def plot_speed() -> None:
-    for name, milliseconds, _, precision in table("speed.md", "`vtest.avi`, every tenth frame")[1:]:
-        point = float(milliseconds), float(precision)
-        plt.semilogx(*point, "o", color="C1" if name.startswith("subcat") else "C0")
-        plt.annotate(name.replace("`", ""), point, xytext=(0, 6), textcoords="offset points", ha="center", size=8)
-    plt.margins(0.15)
+    for name, precision, milliseconds, *_ in table("speed.md", "`vtest.avi`, every tenth frame")[1:]:
+        point, own = (float(milliseconds), float(precision)), name.startswith("subcat")
+        plt.semilogx(*point, "o", color="C1" if own else "C0")
+        place = {"xytext": (0, 6 if own else -7), "textcoords": "offset points", "va": "bottom" if own else "top"}
+        plt.annotate(name.replace("`", "").replace(", ", "\n"), point, ha="center", size=9 if own else 7, **place)
+    plt.xticks(ticks := [3, 5, 10, 20, 30], [str(tick) for tick in ticks])
+    plt.minorticks_off()
+    plt.margins(0.12, 0.26)
     save("speed.svg", "milliseconds a frame, one thread", "AP on vtest.avi")
 
 

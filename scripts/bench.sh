@@ -21,7 +21,7 @@ rivals() {
   fi
 }
 
-(($#)) || set -- rivals network scaling jobs hog detection
+(($#)) || set -- rivals network neon scaling jobs live hog detection reuse scenes
 for section; do
   case $section in
     rivals) rivals ;;
