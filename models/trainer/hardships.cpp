@@ -3,15 +3,8 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "features/net/layer_shape.h"
-
 namespace subcat::train {
 namespace {
-
-cv::Rect in_pixels(const Box& cells) {
-  constexpr float kCell = net::kCellSize;
-  return cv::Rect2f(cells.x * kCell, cells.y * kCell, cells.width * kCell, cells.height * kCell);
-}
 
 void put_on_mask(cv::Mat& pixels, const cv::Rect& face, Random& random) {
   const cv::Scalar grey = cv::Scalar::all(random.uniform(10, 240));

@@ -71,8 +71,7 @@ void Walkers::add_one(LabelledCrop& crop, int label, Random& random) const {
   const cv::Size size(cvRound(height * static_cast<float>(cutout.cols) / kCutoutHeight), cvRound(height));
   const cv::Rect place(cv::Point(middle) - cv::Point(size) / 2, size);
   if ((place & cv::Rect({}, crop.pixels.size())) != place) return;
-  const cv::Rect2f exact = place;
-  const Box box{exact.x / kCell, exact.y / kCell, exact.width / kCell, exact.height / kCell};
+  const Box box = in_cells(place);
   // It must not hide most of anyone, nor stand wholly in front of a large person.
   if (std::ranges::any_of(targets, [&](const Target& other) {
         return share_inside(other.box, box) > 0.5F || share_inside(box, other.box) > 0.6F;

@@ -9,11 +9,6 @@
 namespace subcat::train {
 namespace {
 
-Box in_cells(const cv::Rect2f& pixels) {
-  constexpr float kCell = net::kCellSize;
-  return {pixels.x / kCell, pixels.y / kCell, pixels.width / kCell, pixels.height / kCell};
-}
-
 cv::Rect place_for(cv::Size patch, const LabelledCrop& crop, Random& random) {
   const cv::Size room = cv::Size(1, 1) * (crop.truth.cells * net::kCellSize) - patch;
   cv::Rect best;
@@ -32,6 +27,16 @@ cv::Rect place_for(cv::Size patch, const LabelledCrop& crop, Random& random) {
 }
 
 }  // namespace
+
+Box in_cells(const cv::Rect2f& pixels) {
+  constexpr float kCell = net::kCellSize;
+  return {pixels.x / kCell, pixels.y / kCell, pixels.width / kCell, pixels.height / kCell};
+}
+
+cv::Rect in_pixels(const Box& cells) {
+  constexpr float kCell = net::kCellSize;
+  return cv::Rect2f(cells.x * kCell, cells.y * kCell, cells.width * kCell, cells.height * kCell);
+}
 
 Piece::Piece(int picture_index, cv::Size size, const CropView& view)
     : picture(picture_index), area(0, 0, view.side, view.side) {

@@ -5,6 +5,9 @@
 
 namespace subcat::train {
 
+Box in_cells(const cv::Rect2f& pixels);
+cv::Rect in_pixels(const Box& cells);
+
 /// The part of a crop that shows one picture.
 struct Piece {
   /// `view` is how the crop was cut from a picture of `size`.
