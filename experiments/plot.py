@@ -29,10 +29,13 @@ def plot_speed() -> None:
         point, own = (float(milliseconds), float(precision)), name.startswith("subcat")
         plt.semilogx(*point, "o", color="C1" if own else "C0")
         place = {"xytext": (0, 6 if own else -7), "textcoords": "offset points", "va": "bottom" if own else "top"}
-        plt.annotate(name.replace("`", "").replace(", ", "\n"), point, ha="center", size=9 if own else 7, **place)
+        label = name.replace("`", "").removeprefix("Yolo-Fastest, ").replace(", ", "\n")
+        plt.annotate(label, point, ha="center", size=9 if own else 7, **place)
+    plt.plot([], "o", color="C0", label="Yolo-Fastest, by input and runtime")
+    plt.legend(loc="lower right")
     plt.xticks(ticks := [3, 5, 10, 20, 30], [str(tick) for tick in ticks])
     plt.minorticks_off()
-    plt.margins(0.12, 0.26)
+    plt.margins(0.12, 0.2)
     save("speed.svg", "milliseconds a frame, one thread", "AP on vtest.avi")
 
 

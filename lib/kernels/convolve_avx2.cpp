@@ -11,9 +11,7 @@ SUBCAT_BEGIN_AVX2
 namespace subcat::kernels::avx2 {
 namespace {
 
-struct Ops : YmmOps<Ops> {
-  static constexpr int kCells = 5;
-
+struct Ops : YmmOps<5> {
   static Sums add_products(Sums sums, __m256i four, Weights weights) {
     return sums + Sums(_mm256_madd_epi16(_mm256_maddubs_epi16(four, weights), _mm256_set1_epi16(1)));
   }

@@ -11,9 +11,7 @@ SUBCAT_BEGIN_AVX_VNNI
 namespace subcat::kernels::avx_vnni {
 namespace {
 
-struct Ops : YmmOps<Ops> {
-  static constexpr int kCells = 6;
-
+struct Ops : YmmOps<6> {
   static Sums add_products(Sums sums, __m256i four, Weights weights) {
     return Sums(_mm256_dpbusd_avx_epi32(__m256i(sums), four, weights));
   }

@@ -1,15 +1,15 @@
-// What AVX2 and AVX-VNNI have in common. Include it where the compiler may use the set; each gets its own
-// copy.
+// What AVX2 and AVX-VNNI have in common. Include it where the compiler may use the set.
 #pragma once
 
 namespace subcat::kernels {
 
-template <typename Set>
+template <int Cells>
 struct YmmOps {
   using Sums = int32_t __attribute__((vector_size(32)));
   using Weights = __m256i;
   static constexpr int kLanes = 8;
   static constexpr int kRegisters = 2;
+  static constexpr int kCells = Cells;
 
   static Sums zero() { return Sums{}; }
   static Weights load(const int8_t* weights) {

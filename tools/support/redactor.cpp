@@ -112,10 +112,10 @@ void Redactor::analyze(const JobFrame& frame) {
   hindsight_.add(tracked, frame.time);
   for (const Detection& object : tracked) {
     const bool sure = !thresholds_.contains(object.label) || object.confidence >= thresholds_[object.label];
-    const bool first = frame.record.frame == 0;
-    if (sure && !object.predicted &&
-        (sightings_[object.track] += first ? kSightingsToCount : 1) == kSightingsToCount)
-      ++counts_[object.label];
+    if (!sure || object.predicted) continue;
+    int& sightings = sightings_[object.track];
+    sightings += frame.record.frame == 0 ? kSightingsToCount : 1;
+    if (sightings == kSightingsToCount) ++counts_[object.label];
   }
   std::erase_if(sightings_, [&](const auto& entry) { return !tracker_.holds(entry.first); });
 }
