@@ -5,7 +5,8 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 need "${build_packages[@]}" clang libclang-rt-dev jq
 folder=$root/build-fuzz
-CXX=clang++ configure "$folder" -Dfuzzers=true -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=1 \
+# A short run is over sooner than an optimised build.
+CXX=clang++ configure "$folder" -Dfuzzers=true -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=$((${FUZZ_SECONDS:-0} > 0)) \
   -Dcpp_args="-fsanitize=fuzzer-no-link -fno-sanitize-recover=all"
 ninja -C "$folder" tests/fuzz/{model,annotation}-fuzzer > "$folder/ninja.log" || { cat "$folder/ninja.log"; exit 1; }
 
