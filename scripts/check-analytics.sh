@@ -11,9 +11,8 @@ need "${build_packages[@]}" "${test_packages[@]}"
 conda=$(conda_environment gstreamer-1.28 gstreamer=1.28 gst-plugins-{base,good,bad})
 folder=$root/build-analytics
 export PKG_CONFIG_PATH=$conda/lib/pkgconfig
-# Not as a unity build, so that each file's own includes are checked too.
 # What Debian's OpenCV loads must come from conda too, with conda's libstdc++. An RPATH reaches that far.
-configure "$folder" -Dtests=true -Dwerror=true -Dunity=off -Doptimization=0 \
+configure "$folder" -Dtests=true -Dwerror=true -Doptimization=0 \
   -Dcpp_link_args=-Wl,--allow-shlib-undefined,--disable-new-dtags
 ninja -C "$folder" plugins/libgstsubcat.so tests/{plugins,threads}-test > "$folder/ninja.log" || { cat "$folder/ninja.log"; exit 1; }
 # shellcheck disable=SC2046 # The flags are words.

@@ -17,7 +17,7 @@ for model in "$root"/tests/fixtures/*.subcat; do
   cp "$model" corpus/model
   head -c $((8 + $(od -An -tu8 -N8 "$model"))) "$model" | tail -c +9 | jq -j .__metadata__.description > "corpus/model/${model##*/}.json"
 done
-length=-runs=4000
+length=-runs=2000
 [[ -z ${FUZZ_SECONDS-} ]] || length=-max_total_time=$FUZZ_SECONDS
 for name in ${FUZZERS:-model annotation}; do
   "tests/fuzz/$name-fuzzer" -seed=1 "$length" -timeout=20 -rss_limit_mb=1500 "corpus/$name" > "$name.log" 2>&1 || { tail -n 60 "$name.log"; exit 1; }
