@@ -4,6 +4,7 @@
 
 #include "hardships.h"
 #include "long_descent.h"
+#include "occlusion.h"
 #include "train/detect/training_record.h"
 #include "train/net/first_clusters.h"
 #include "train/net/held_out.h"
@@ -36,7 +37,7 @@ void teach_only(int label, int labels, CropTruth& truth) {
 TuningPlan plan_for(const Recipe& recipe, const Dataset& dataset) {
   TuningPlan plan = plan_tuning(dataset, recipe.taught(), recipe.subcategories, 1);
   plan.resolution = INFINITY;
-  plan.finest_level = -1;
+  plan.finest_level = recipe.finest_level;
   plan.band.least = recipe.least_size;
   return plan;
 }
@@ -85,6 +86,8 @@ Example Course::example(const Lesson& lesson, Random& random) const {
   const auto labels = static_cast<int>(recipe_.labels.size());
   if (recipe_.crowded > 0 && random.happens(recipe_.crowded))
     walkers_.add_to(crop, index_of(taught_, "person"), random);
+  if (recipe_.occluded > 0) occlude_faces(crop, recipe_.occluded, random);
+  if (recipe_.badly_lit > 0) add_bad_light(crop, recipe_.badly_lit, random);
   add_hardships(crop, index_of(taught_, "face"), random);
   if (!recipe_.only.empty()) teach_only(index_of(recipe_.labels, recipe_.only), labels, crop.truth);
   const Objective objective{.labels = labels,

@@ -51,7 +51,45 @@ void close_up(LabelledCrop& crop, Random& random) {
                              random.uniform(0.8F, 2) * box.width, random.uniform(0.7F, 1.4F) * box.height)));
 }
 
+void shade_head(cv::Mat& pixels, const cv::Rect& face, Random& random) {
+  const cv::Point2f middle = cv::Point2f(face.tl() + face.br()) / 2;
+  const cv::Size2f reach = cv::Size2f(face.size()) * random.uniform(0.8F, 1.6F);
+  const float depth = random.uniform(0.35F, 0.75F);
+  const float slope = random.uniform(-0.25F, 0.25F);  // The light comes from one side.
+  const cv::Rect area =
+      cv::Rect(cv::Rect2f(middle - cv::Point2f(reach), reach * 2.F)) & cv::Rect({}, pixels.size());
+  for (int y = area.y; y < area.br().y; ++y) {
+    for (int x = area.x; x < area.br().x; ++x) {
+      const float across = (static_cast<float>(x) - middle.x) / reach.width;
+      const float distance = std::hypot(across, (static_cast<float>(y) - middle.y) / reach.height);
+      pixels.at<cv::Vec3b>(y, x) *=
+          1 - depth * (1 + slope * across) * std::clamp(3 * (1 - distance), 0.F, 1.F);
+    }
+  }
+}
+
+// As at dusk, under stage lights or through glass.
+void dim(cv::Mat& pixels, Random& random) {
+  const float gain = std::exp2(random.uniform(-2.2F, -0.3F));
+  const float haze = random.happens(0.3F) ? random.uniform(0, 130) * (1 - gain) : 0;
+  const float cast = random.uniform(0, 0.9F);
+  cv::Matx34f mix;
+  for (int c = 0; c < 3; ++c) {
+    mix(c, c) = gain * std::exp2(random.uniform(-cast, cast));
+    mix(c, 3) = haze;
+  }
+  cv::transform(pixels, pixels, mix);
+}
+
 }  // namespace
+
+void add_bad_light(LabelledCrop& crop, float chance, Random& random) {
+  if (random.happens(chance)) return dim(crop.pixels, random);
+  for (const Target& target : crop.truth.targets) {
+    if (target.kind == Target::Kind::kWanted && random.happens(chance))
+      shade_head(crop.pixels, in_pixels(target.box), random);
+  }
+}
 
 void add_hardships(LabelledCrop& crop, int face_label, Random& random) {
   for (const Target& target : crop.truth.targets) {

@@ -9,4 +9,7 @@ namespace subcat::train {
 /// `face_label`.
 void add_hardships(LabelledCrop& crop, int face_label, Random& random);
 
+/// With `chance`, dims and tints the crop; or else, with the same for each face, puts that in shadow.
+void add_bad_light(LabelledCrop& crop, float chance, Random& random);
+
 }  // namespace subcat::train

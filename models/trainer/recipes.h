@@ -18,12 +18,15 @@ struct Recipe {
   bool wide = false;
   int subcategories = 1;
   int steps = 0;
-  float rate = 1;        ///< As a share of the usual.
-  float least_size = 0;  ///< Of the objects in crops.
-  float imitation = 0;   ///< The weight of the teacher's features in the loss.
+  float rate = 1;         ///< As a share of the usual.
+  float least_size = 0;   ///< Of the objects in crops.
+  int finest_level = -1;  ///< The one that crops are scaled around.
+  float imitation = 0;    ///< The weight of the teacher's features in the loss.
   std::map<std::string, float> set_weights;
   Chances chances;
-  float crowded = 0;  ///< The chance that walkers are added to a crop.
+  float crowded = 0;   ///< The chance that walkers are added to a crop.
+  float occluded = 0;  ///< The chance that something is put in front of a face.
+  float badly_lit = 0;
 
   // Of the model.
   std::string calibration_set;  ///< Below the data folder.
@@ -62,11 +65,19 @@ inline Recipe people_recipe() {
 }
 
 inline Recipe face_recipe() {
-  Recipe recipe = people_recipe().followed_by("face", 45'000);
-  recipe.only = "face";
-  recipe.imitation = 0.005F;
-  recipe.chances.on_object = 0.78F;
-  recipe.chances.shrunk = 0.6F;
+  Recipe small = people_recipe().followed_by("small-faces", 45'000);
+  small.only = "face";
+  small.imitation = 0.005F;
+  small.chances.on_object = 0.78F;
+  small.chances.shrunk = 0.6F;
+  Recipe crowded = small.followed_by("crowded-faces", 80'000);
+  crowded.finest_level = -3;
+  crowded.chances.shrunk = 0.4F;
+  crowded.occluded = 0.3F;
+  crowded.set_weights["faces"] = 2.4F;
+  Recipe recipe = crowded.followed_by("face", 60'000);
+  recipe.rate = 0.45F;
+  recipe.badly_lit = 0.15F;
   recipe.calibration_set = "faces/train.json";
   recipe.level_step = 4;
   recipe.least_height = 20;

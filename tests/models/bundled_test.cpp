@@ -103,7 +103,7 @@ TEST_F(Bundled, ALabelChoosesItsModel) {
 TEST_F(Bundled, FaceOnWider) {
   REQUIRE_DATA(data_path("faces"));
   const Json result = eval("face", "faces/val.json");
-  EXPECT_GE(report("AP", result["mean_ap"]), 85.5);
+  EXPECT_GE(report("AP", result["mean_ap"]), 88);
   expect_probabilities(result["labels"]["face"]["reliability"], 0.1);
 }
 
@@ -131,7 +131,7 @@ TEST_F(Bundled, RedactionCoversTheFacesOfWider) {
     touched += cv::countNonZero(other & black);
     others += cv::countNonZero(other);
   }
-  EXPECT_GE(report("faces at least 90% hidden", 100 * hidden / faces), 93);
+  EXPECT_GE(report("faces at least 90% hidden", 100 * hidden / faces), 94.5);
   EXPECT_GE(report("faces at least half hidden", 100 * half_hidden / faces), 96.5);
   EXPECT_LT(report("other pixels touched", 100 * touched / others), 10);
 }
