@@ -69,6 +69,9 @@ kernels::Planes ColorScaler::halved(const kernels::Planes& source, int across, i
 
 void ColorScaler::scale(const kernels::Planes& source, Halvings& halvings, double step_x, double step_y,
                         Image* results) {
+  if (step_x == 1 && step_y == 1 && results->width() == source.views[0].width &&
+      results->height() == source.views[0].height)
+    return kernels::copy_planes(source, {}, results);
   // Bilinear sampling aliases below half size.
   const auto halve = [](double& step) {
     int count = 0;
