@@ -32,7 +32,7 @@ def plot_speed() -> None:
         label = name.replace("`", "").removeprefix("Yolo-Fastest, ").replace(", ", "\n")
         plt.annotate(label, point, ha="center", size=9 if own else 7, **place)
     plt.plot([], "o", color="C0", label="Yolo-Fastest, by input and runtime")
-    plt.legend(loc="lower right")
+    plt.legend(loc="center right")
     plt.xticks(ticks := [3, 5, 10, 20, 30], [str(tick) for tick in ticks])
     plt.minorticks_off()
     plt.margins(0.12, 0.2)
