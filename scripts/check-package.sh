@@ -10,7 +10,7 @@ for package in "${packages[@]}"; do
   ! is_installed "$package" || fail "this check would replace the installed $package package; remove it first"
 done
 work=$(mktemp -d)
-trap 'rm -rf "$work"; as_root dpkg --purge "${packages[@]}" &> /dev/null' EXIT
+trap 'rm -rf "$work"; as_root flock /var/lock/subcat-dev dpkg --purge "${packages[@]}" &> /dev/null' EXIT
 git clone -q "file://$root" "$work/clone"
 cd "$work/clone"
 {
@@ -59,7 +59,7 @@ errors=$(lintian ./*.changes 2>&1 | grep '^E:' | grep -v 'bogus-mail-host\|malfo
 for package in gstreamer1.0-subcat libsubcat0; do
   if dpkg-deb --field "$package"_*.deb Depends | grep -E 'opencv|dlib|dnnl|heif|train'; then fail "$package is too heavy"; fi
 done
-as_root dpkg --install ./*.deb > /dev/null
+as_root flock /var/lock/subcat-dev dpkg --install ./*.deb > /dev/null
 use
 dpkg-deb --extract subcat_*.deb unpacked
 man --local-file unpacked/usr/share/man/man1/subcat.1.gz | grep -c -- --review > /dev/null
