@@ -18,7 +18,7 @@ namespace {
 // A thread takes about this many multiply-adds at a time.
 constexpr int64_t kTaskWork = 4'000'000;
 
-// The maps of a strip of this many pixels stay in a core's cache.
+// A level is run in strips of about this many pixels, which bounds the memory of its maps.
 constexpr int kStripPixels = 330'000;
 constexpr int kLeastStripRows = 8;
 
