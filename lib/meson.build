@@ -32,14 +32,34 @@ libsubcat = shared_library('subcat',
   install: true)
 
 if with_training
-  codec_needs = [fmt, opencv, opencv_codecs, cpp.find_library('gif'), dependency('libheif', include_type: 'system')]
+  codec_needs = [fmt, opencv, opencv_codecs, cpp.find_library('gif')]
+  foreach name : ['libheif', 'libpng', 'libtiff-4', 'libwebpdemux']
+    codec_needs += dependency(name, include_type: 'system')
+  endforeach
   codecs = shared_library('subcat-codecs', 'codecs/codecs.cpp', 'codecs/gif.cpp', 'codecs/heif.cpp',
+    'codecs/profiles.cpp', 'codecs/tiff.cpp',
     gnu_symbol_visibility: 'inlineshidden',
     include_directories: lib_includes,
     link_whole: unwinder,
     dependencies: codec_needs,
     version: meson.project_version(),
     install: true)
+endif
+
+if get_option('tool') or get_option('benchmarks')
+  media_module_needs = []
+  foreach name : ['libavcodec', 'libavformat', 'libavutil', 'libswscale', 'gstreamer-audio-1.0', 'gstreamer-pbutils-1.0',
+                  'gstreamer-video-1.0']
+    media_module_needs += dependency(name, include_type: 'system')
+  endforeach
+  media_module = shared_library('subcat-media', 'media/damage.cpp', 'media/file.cpp', 'media/input.cpp', 'media/media.cpp',
+    'media/sound.cpp', 'media/video_frames.cpp',
+    gnu_symbol_visibility: 'inlineshidden',
+    include_directories: lib_includes,
+    link_whole: unwinder,
+    dependencies: media_module_needs,
+    version: meson.project_version(),
+    install: get_option('tool'))
 endif
 
 install_subdir('include/subcat', install_dir: get_option('includedir'))

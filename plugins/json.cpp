@@ -6,6 +6,7 @@
 
 #include "base/element.h"
 #include "meta/foreign.h"
+#include "subcat/outputs.h"
 
 namespace subcat::gst {
 namespace {
@@ -19,8 +20,14 @@ struct JsonSettings {
 class JsonWriter {
  public:
   explicit JsonWriter(const JsonSettings& settings)
-      : location_(settings.location), append_(settings.append && !location_.empty()) {
+      : location_(settings.location),
+        append_(!location_.empty() && (settings.append || holds_camera_history(location_))) {
     if (location_.empty()) return;
+    try {
+      require_replaceable(location_, OutputKind::kRecords);
+    } catch (const Error& error) {
+      throw ResourceError(GST_RESOURCE_ERROR_OPEN_WRITE, error.what());
+    }
     file_ = open(location_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (append_ ? O_APPEND : 0), 0666);
     if (file_ < 0) throw failure(GST_RESOURCE_ERROR_OPEN_WRITE, errno);
   }

@@ -42,24 +42,62 @@ Report report_of(const Analysis& analysis, const Frame& frame) {
   return report;
 }
 
-// Other detectors' boxes are always of their own frame. Alone, they must show that it was analysed.
+std::set<std::string> labels_in(const std::vector<Detection>& objects) {
+  std::set<std::string> labels;
+  for (const Detection& object : objects) labels.insert(object.label);
+  return labels;
+}
+
+// Other detectors' boxes are always of their own frame, but nothing else tells that it was analysed, or for
+// what. `unserved` are the labels to hide that no subcatdetect looks for.
 Verdict judge_foreign(const Analysis& analysis, const Frame& frame, const RedactSettings& settings,
-                      bool alone) {
+                      const std::vector<std::string>& unserved) {
+  const ForeignDoubts& doubts = analysis.doubts;
+  std::set<std::string> due(unserved.begin(), unserved.end());
+  for (const std::string& label : doubts.labels) {
+    if (settings.hides_any({&label, 1})) due.insert(label);
+  }
+  if (due.empty() && !settings.labels.empty()) return {Verdict::Action::kPass};
   const auto mapping = find_mapping(frame, analysis.source);
-  if (!mapping)
+  if (!mapping || !doubts.lost_in.empty()) {
     return {.action = Verdict::Action::kBlackOut,
-            .warning = "the whole picture is hidden, because " + explain_lost_boxes(frame)};
-  if (alone && !analysis.thorough && !settings.assume_analyzed)
-    return {.warning =
-                "frames without boxes are dropped, as they may not have been analysed: set assume-analyzed "
-                "if all are"};
+            .warning =
+                "the whole picture is hidden, because " +
+                (mapping ? fmt::format("{} has moved it from under the boxes: put that before the detector",
+                                       doubts.lost_in)
+                         : explain_lost_boxes(frame))};
+  }
+  const std::set<std::string> present = labels_in(analysis.detections.accepted);
+  // One detector's box shows that it has seen the frame. Of several, each must give one.
+  const bool analyzed =
+      settings.assume_analyzed || doubts.said_empty ||
+      (!present.empty() && (std::ranges::includes(present, due) ||
+                            !other_detectors(frame.element, hops_upstream(frame.element)).may_be_several()));
+  if (!analyzed)
+    return {
+        .warning =
+            "frames without a box of each label are dropped, as another detector may have skipped them: set "
+            "assume-analyzed if all are analysed"};
+
+  Verdict verdict{Verdict::Action::kPass};
   std::vector<Detection> objects = analysis.detections.accepted;
   for (const Published& object : analysis.objects) objects.push_back(object.detection);
-  std::erase_if(objects, [&](const Detection& object) { return !settings.hides_any({&object.label, 1}); });
+  objects.insert(objects.end(), doubts.elsewhere.begin(), doubts.elsewhere.end());
+  // It may be their word for the same thing.
+  const auto unknown = std::ranges::find_if(
+      unserved, [&](const std::string& label) { return !doubts.labels.contains(label); });
+  if (unknown == unserved.end()) {
+    std::erase_if(objects, [&](const Detection& object) { return !settings.hides_any({&object.label, 1}); });
+  } else {
+    verdict.warning = fmt::format(
+        "no detector has given the label \"{}\", so boxes of every label are hidden until one does",
+        *unknown);
+  }
   for (Detection& object : objects) object.box = mapping->to_frame(object.box);
   Cover cover;
   cover.add(objects);
-  return {Verdict::Action::kPass, cover.areas(frame.info.width, frame.info.height, settings.margin)};
+  verdict.areas = cover.areas(frame.info.width, frame.info.height, settings.margin);
+  return verdict;
 }
 
 class Redact {
@@ -67,27 +105,41 @@ class Redact {
   bool process(const Frame& frame, const RedactSettings& settings) {
     PyramidMeta::remove(frame.buffer);  // It holds the clear pixels.
     if (frame.discontinuous) std::tie(censor_, held_) = std::pair(Censor(), Held());
+    if (GST_VIDEO_INFO_HAS_ALPHA(&frame.info)) clear_transparent(frame.map(GST_MAP_READWRITE).get(), false);
+    return carry_out(judge(frame, settings), frame, settings);
+  }
+
+ private:
+  Verdict judge(const Frame& frame, const RedactSettings& settings) {
     foreign_.adopt(frame, settings.assume_analyzed);
-    const std::vector<Analysis>& analyses = results_of(frame.buffer).analyses;
     std::vector<Report> reports;
-    std::optional<Verdict> foreign;
-    for (const Analysis& analysis : analyses) {
+    const Analysis* foreign = nullptr;
+    std::vector<std::string> unserved = settings.labels;
+    for (const Analysis& analysis : results_of(frame.buffer).analyses) {
       if (analysis.raw && settings.hides_any(analysis.search->labels))
         throw Error("raw candidates cannot be redacted: put subcatcalibrate upstream");
-      if (analysis.is_foreign()) {
-        foreign = judge_foreign(analysis, frame, settings, analyses.size() == 1);
-      } else {
-        reports.push_back(report_of(analysis, frame));
-      }
+      if (analysis.is_foreign()) foreign = &analysis;
+      if (!analysis.is_foreign()) reports.push_back(report_of(analysis, frame));
+      for (const std::string& label : analysis.search->labels) std::erase(unserved, label);
     }
     const std::string loss = explain_missing_results(frame);
-    Verdict verdict =
-        foreign && ((reports.empty() && loss.empty()) || foreign->action == Verdict::Action::kBlackOut)
-            ? *std::exchange(foreign, std::nullopt)
-            : censor_.judge(reports, frame.info.width, frame.info.height, frame.time, settings, loss);
-    // Before the picture can be held.
-    if (foreign && !foreign->areas.empty())
-      hide(frame.map(GST_MAP_READWRITE).get(), foreign->areas, settings.method);
+    CensorOptions own = settings;
+    if (foreign && loss.empty() &&
+        (reports.empty() || !foreign->doubts.labels.empty() || may_have_other_detector(frame.element))) {
+      const Verdict verdict = judge_foreign(*foreign, frame, settings, unserved);
+      for (const std::string& label : unserved) std::erase(own.labels, label);
+      if (verdict.action != Verdict::Action::kPass || reports.empty() ||
+          (own.labels.empty() && !unserved.empty()))
+        return verdict;
+      if (!verdict.warning.empty()) frame.warn(verdict.warning);
+      // Before the picture can be held.
+      if (!verdict.areas.empty()) hide(frame.map(GST_MAP_READWRITE).get(), verdict.areas, settings.method);
+    }
+    return censor_.judge(reports, frame.info.width, frame.info.height, frame.time, own, loss);
+  }
+
+  // Returns whether the frame goes on.
+  bool carry_out(Verdict verdict, const Frame& frame, const RedactSettings& settings) {
     if (!verdict.warning.empty()) frame.warn(verdict.warning);
 
     Held released;
@@ -113,7 +165,6 @@ class Redact {
     return true;
   }
 
- private:
   struct Held {
     BufferPtr picture;
     GstVideoInfo info{};

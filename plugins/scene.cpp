@@ -3,7 +3,6 @@
 #include "base/element.h"
 #include "base/neighbours.h"
 #include "gst/upright.h"
-#include "meta/analytics.h"
 #include "meta/foreign.h"
 #include "meta/geometry.h"
 #include "meta/publishing.h"
@@ -46,7 +45,6 @@ class SceneState {
     if (const auto* reading = std::any_cast<SceneReading>(&result)) {
       scene_ = smoother_.update(*reading, origin.moment.time, settings.smoothing);
       keep_top(scene_, settings.top_k);
-      add_analytics(frame.buffer, scene_);
     }
     Results& results = results_of(frame.buffer);
     results.scene = scene_;

@@ -4,7 +4,6 @@
 #include "base/element.h"
 #include "base/neighbours.h"
 #include "gst/upright.h"
-#include "meta/analytics.h"
 #include "meta/foreign.h"
 #include "meta/geometry.h"
 #include "meta/publishing.h"
@@ -45,7 +44,7 @@ struct Tracks {
       if (!object.predicted) lives.try_emplace(object.track, TrackLife{seen}).first->second.last_seen = seen;
     }
     for (auto& [id, life] : lives) life.lost = !tracker.holds(id);
-    add_analytics(frame.buffer, analysis, lives);
+    analysis.lives = lives;
     std::erase_if(lives, [](const auto& entry) { return entry.second.lost; });
   }
 };
@@ -97,6 +96,7 @@ static void gst_subcat_track_class_init(GstSubcatTrackClass* klass) {
       "Gives detections stable ids, and predicts their boxes on frames that were not analysed");
   type.add("max-coast", &TrackSettings::max_coast,
            "Milliseconds for which a missed object is reported at its predicted place");
-  type.add("max-lost", &TrackSettings::max_lost,
-           "Milliseconds for which a missed object can get its id back");
+  type.add(
+      "max-lost", &TrackSettings::max_lost,
+      "Milliseconds for which a missed object can get its id back; up to 40 times that if it stood still");
 }

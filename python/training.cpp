@@ -5,8 +5,8 @@
 
 #include "frames.h"
 #include "io/files.h"
-#include "io/model_store.h"
 #include "subcat/error.h"
+#include "subcat/outputs.h"
 #include "train/detect/evaluation.h"
 #include "train/detect/trainer.h"
 #include "train/detect/training_record.h"
@@ -61,13 +61,13 @@ py::object train_model(const Path& data, const Path& output, const std::string& 
                        const py::object& progress) {
   if (!(effort >= 0.01F && effort <= 1000)) throw Error("the effort is from 0.01 to 1000");
   require_writable(output);
-  // It throws for any other file, which must not be replaced.
-  if (exists(output) && file_size(output) > 0) is_scene_model(absolute(output));
+  require_replaceable(output, OutputKind::kModel);
   train::Dataset dataset;
   const Model model = interruptibly(progress, [&](const train::ProgressCallback& callback) {
     dataset = train::load_dataset(data, train::Split::for_training(split));
-    return train::train_detector(dataset, {.labels = labels, .seed = seed, .effort = effort, .base = start},
-                                 callback);
+    const train::TrainingOptions options{.labels = labels, .seed = seed, .effort = effort, .base = start};
+    train::note_dropped_labels(dataset, options);
+    return train::train_detector(dataset, options, callback);
   });
   if (std::ranges::all_of(model.mixtures, train::finds_nothing))
     throw Error(data,

@@ -6,6 +6,7 @@ build_packages=(
   g++ meson ninja-build pkg-config fonts-dejavu-core
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev gstreamer1.0-{tools,plugins-base,plugins-good,plugins-bad,plugins-ugly,libav,x}
   libopencv-{core,imgproc,imgcodecs}-dev libdlib-dev lib{archive,exif,gif,heif,jpeg,mosquitto,png,blas,lapack,sqlite3}-dev
+  lib{avcodec,avformat,swscale,csv,lcms2,tiff,webp}-dev glib-networking
   lib{dnnl,eigen3,hwy,tbb,cli11,pugixml,yaml-cpp,fmt,pango1.0}-dev nlohmann-json3-dev
 )
 test_packages=(libgtest-dev libgmock-dev libheif-examples opencv-doc ffmpeg jq mosquitto{,-clients} pybind11-dev

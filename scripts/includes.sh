@@ -17,9 +17,10 @@ declare -A uses=(
   [lib/io]="subcat/shape.h lib/features lib/detect lib/scene lib/track"
   [lib/gst]="public"
   [lib/codecs]="subcat/image.h"
+  [lib/media]="gst/pointers.h"
   [lib/train]="public lib/codecs lib/kernels lib/image lib/features lib/detect lib/scene lib/io"
   [plugins]="public lib/gst"
-  [tools]="public features/net/network.h lib/io lib/gst lib/train"
+  [tools]="public features/net/network.h lib/io lib/gst lib/train media/media.h codecs/color_space.h"
 )
 declare -A declares=(
   [base]="box cells detection error export"
@@ -27,9 +28,9 @@ declare -A declares=(
   [lib/features]="features filter gist glyphs hog hog_meta pyramid"
   [lib/detect]="calibration detector model"
   [lib/scene]="scene_classifier scene_model scene_smoother"
-  [lib/track]="counter tracker"
+  [lib/track]="counter stillness tracker"
   [lib/redact]="censor hindsight redaction"
-  [lib/io]="record"
+  [lib/io]="outputs record"
   [lib/train]="progress train"
 )
 
@@ -66,7 +67,7 @@ while IFS=: read -r file line text; do
   allowed=" $from base ${uses[$from]} "
   case $name in
     gst/video/* | gst/gst.h | gst/base/* | gst/app/* | pango/*)
-      [[ $from =~ ^(lib/gst|plugins|tools)$ || $file == */hog_meta.h ]] ;;
+      [[ $from =~ ^(lib/gst|lib/media|plugins|tools)$ || $file == */hog_meta.h ]] ;;
     opencv2/* | dlib/* | dnnl.hpp | jpeglib.h | libexif/*) [[ $from =~ ^(lib/codecs|lib/train|tools)$ && $file != lib/include/* ]] ;;
     subcat/*)
       find_part "lib/include/$name"

@@ -5,9 +5,9 @@
 #include <opencv2/core/utils/logger.hpp>
 
 #include "commands/commands.h"
+#include "support/address.h"
 #include "support/console.h"
 #include "support/interruption.h"
-#include "support/secrets.h"
 
 namespace subcat::tool {
 namespace {

@@ -2,9 +2,13 @@ tool_needs = [subcat_train, media, declare_dependency(include_directories: '.')]
 foreach module : ['app', 'base', 'pbutils', 'tag']
   tool_needs += dependency('gstreamer-@0@-1.0'.format(module), include_type: 'system')
 endforeach
+tool_needs += dependency('gio-2.0', include_type: 'system')
 
 tool_support = declare_dependency(dependencies: tool_needs, link_with: [
+  # Nothing refers to it, so it is built first, but not linked.
+  media_module,
   static_library('tool-support',
+    'support/address.cpp',
     'support/console.cpp',
     'support/dataset_output.cpp',
     'support/footage.cpp',
@@ -18,8 +22,8 @@ tool_support = declare_dependency(dependencies: tool_needs, link_with: [
     'support/picture_output.cpp',
     'support/predictions.cpp',
     'support/redactor.cpp',
+    'support/remote.cpp',
     'support/runner.cpp',
-    'support/secrets.cpp',
     'support/software_tag.cpp',
     'support/summaries.cpp',
     dependencies: tool_needs),
@@ -31,14 +35,13 @@ tool_support = declare_dependency(dependencies: tool_needs, link_with: [
     'support/counting/snapshots.cpp',
     dependencies: [tool_needs, dependency('libmosquitto', include_type: 'system')]),
   static_library('tool-video',
-    'support/video/complaints.cpp',
+    'support/video/camera_pipeline.cpp',
     'support/video/containers.cpp',
-    'support/video/gif.cpp',
     'support/video/live_reader.cpp',
     'support/video/pipeline.cpp',
     'support/video/reader.cpp',
-    'support/video/source.cpp',
-    'support/video/structure.cpp',
+    'support/video/streams.cpp',
+    'support/video/webcam.cpp',
     'support/video/writer.cpp',
     dependencies: tool_needs),
 ])

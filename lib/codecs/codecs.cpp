@@ -30,6 +30,30 @@ class LimitingAllocator : public cv::MatAllocator {
   mutable cv::Size asked;
 };
 
+std::string encode_with_opencv(const cv::Mat& pixels, const std::string& extension) {
+  std::vector<uint8_t> bytes;
+  try {
+    cv::imencode(extension, pixels, bytes);
+  } catch (const cv::Exception&) {
+    bytes.clear();
+  }
+  if (bytes.empty()) throw Error("the picture cannot be stored in this format");
+  return {bytes.begin(), bytes.end()};
+}
+
+DecodedPage decode_page(const EncodedPicture& picture, int page) try {
+  const std::string_view format = picture.format;
+  if (format == "HEIC" || format == "AVIF") return decode_heif(picture.bytes, page);
+  if (format == "TIFF") return decode_tiff(picture, page);
+  if (format == "GIF") return {decode_gif(picture.bytes)};
+  const ColorSpace color{format == "PNG" || format == "WebP" ? icc_profile_of(picture) : ""};
+  return {decode_with_opencv(picture.bytes), 1, color};
+} catch (const cv::Exception& error) {
+  throw Error(error.err);
+}
+
+}  // namespace
+
 cv::Mat decode_with_opencv(std::string_view bytes) {
   LimitingAllocator allocator;
   cv::Mat pixels;
@@ -47,20 +71,7 @@ cv::Mat decode_with_opencv(std::string_view bytes) {
   return pixels;
 }
 
-std::string encode_with_opencv(const cv::Mat& pixels, const std::string& extension) {
-  std::vector<uint8_t> bytes;
-  try {
-    cv::imencode(extension, pixels, bytes);
-  } catch (const cv::Exception&) {
-    bytes.clear();
-  }
-  if (bytes.empty()) throw Error("the picture cannot be stored in this format");
-  return {bytes.begin(), bytes.end()};
-}
-
-}  // namespace
-
-extern "C" SUBCAT_API const Codecs subcat_codecs = {decode_heif, decode_gif, decode_with_opencv,
-                                                    encode_with_opencv};
+extern "C" SUBCAT_API const Codecs subcat_codecs = {decode_page, encode_with_opencv, append_tiff_page,
+                                                    is_animated_gif};
 
 }  // namespace subcat::train

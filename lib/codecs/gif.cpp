@@ -45,13 +45,31 @@ cv::Mat read_indices(GifFileType& file) {
   return indices;
 }
 
+// It takes what it reads off the front of `bytes`.
+std::shared_ptr<GifFileType> open_gif(std::string_view& bytes) {
+  int error = 0;
+  GifFileType* file = DGifOpen(&bytes, read_from, &error);
+  if (!file) throw Error("its header is cut short");
+  return {file, [](GifFileType* open) { DGifCloseFile(open, nullptr); }};
+}
+
 }  // namespace
 
+bool is_animated_gif(std::string_view bytes) try {
+  const auto file = open_gif(bytes);
+  find_frame(*file);
+  int code_size = 0;
+  GifByteType* block = nullptr;
+  for (check(*file, DGifGetCode(file.get(), &code_size, &block)); block;)
+    check(*file, DGifGetCodeNext(file.get(), &block));
+  find_frame(*file);
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
 cv::Mat decode_gif(std::string_view bytes) {
-  int error = 0;
-  const std::unique_ptr<GifFileType, void (*)(GifFileType*)> file(
-      DGifOpen(&bytes, read_from, &error), [](GifFileType* open) { DGifCloseFile(open, nullptr); });
-  if (!file) throw Error("its header is cut short");
+  const auto file = open_gif(bytes);
   const int transparent = find_frame(*file);
   const cv::Rect frame(file->Image.Left, file->Image.Top, file->Image.Width, file->Image.Height);
   const cv::Size size =

@@ -38,7 +38,7 @@ class Canvas {
  private:
   struct Drawing {
     int left = 0, right = 0;  // Its columns of the frame. The composition is placed within those.
-    std::unique_ptr<GstVideoOverlayComposition, Unref> composition;
+    std::unique_ptr<GstVideoOverlayComposition, MiniObjectUnref> composition;
   };
 
   void paint(const Box& area, const std::function<void(cairo_t*)>& draw);

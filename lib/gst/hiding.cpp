@@ -22,4 +22,18 @@ void hide(GstVideoFrame* frame, std::vector<Box> areas, RedactionMethod method) 
   }
 }
 
+void clear_transparent(GstVideoFrame* frame, bool flatten) {
+  if (!GST_VIDEO_INFO_HAS_ALPHA(&frame->info)) return;
+  const int alpha_at = GST_VIDEO_FRAME_COMP_POFFSET(frame, GST_VIDEO_COMP_A);
+  for (int y = 0; y < frame->info.height; ++y) {
+    uint8_t* pixel = static_cast<uint8_t*>(frame->data[0]) + ptrdiff_t{y} * frame->info.stride[0];
+    for (int x = 0; x < frame->info.width; ++x, pixel += 4) {
+      const int alpha = pixel[alpha_at];
+      if (alpha == 255 || (alpha > 0 && !flatten)) continue;
+      for (int c = 0; c < 4; ++c) pixel[c] = pixel[c] * alpha / 255;
+      pixel[alpha_at] = flatten ? 255 : 0;
+    }
+  }
+}
+
 }  // namespace subcat::gst

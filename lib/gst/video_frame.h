@@ -2,8 +2,7 @@
 
 #include <gst/video/video.h>
 
-#include <memory>
-
+#include "gst/pointers.h"
 #include "subcat/image.h"
 
 namespace subcat::gst {
@@ -12,15 +11,6 @@ namespace subcat::gst {
 inline constexpr const char* kVideoCaps = GST_VIDEO_CAPS_MAKE(
     "{ I420, YV12, NV12, NV21, YUY2, UYVY, YVYU, Y42B, Y444, GRAY8, "
     "RGB, BGR, RGBx, BGRx, xRGB, xBGR, RGBA, BGRA, ARGB, ABGR }");
-
-struct Unref {
-  void operator()(GstBuffer* buffer) const { gst_buffer_unref(buffer); }
-  void operator()(GstVideoOverlayComposition* composition) const {
-    gst_video_overlay_composition_unref(composition);
-  }
-  void operator()(gpointer object) const { g_object_unref(object); }
-};
-using BufferPtr = std::unique_ptr<GstBuffer, Unref>;
 
 /// A mapped buffer, with the strides of its own video meta. It holds no reference, so the buffer stays
 /// writable.

@@ -43,6 +43,12 @@ fs::path library_folder() {
   return fs::path(library.dli_fname).parent_path();
 }
 
+const void* load_module(const char* file, const char* symbol) {
+  void* opened = dlopen((library_folder() / file).c_str(), RTLD_LAZY);
+  if (!opened) throw std::runtime_error(dlerror());
+  return dlsym(opened, symbol);
+}
+
 void require_writable(const fs::path& path) {
   if (fs::exists(path) && !fs::is_regular_file(path))
     throw Error(path, "cannot be written: not a regular file");

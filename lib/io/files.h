@@ -17,6 +17,9 @@ SUBCAT_API void write_file_atomically(const std::filesystem::path& path, std::st
 /// Where this library's own file lies.
 SUBCAT_API std::filesystem::path library_folder();
 
+/// A symbol of a library that lies in that folder, and stays loaded.
+SUBCAT_API const void* load_module(const char* file, const char* symbol);
+
 /// Throws Error if `path` could not be written, so that long work is not begun in vain.
 SUBCAT_API void require_writable(const std::filesystem::path& path);
 

@@ -3,6 +3,7 @@ sources = files(
   'files.cpp',
   'model_store.cpp',
   'network_file.cpp',
+  'outputs.cpp',
   'record.cpp',
   'scene_file.cpp',
   'tensor_file.cpp',

@@ -11,6 +11,7 @@
 #include "io/tensor_file.h"
 #include "subcat/error.h"
 #include "subcat/export.h"
+#include "subcat/outputs.h"
 
 namespace subcat {
 
@@ -54,6 +55,7 @@ void save_checked(const std::string& bytes, const std::filesystem::path& path,
   } catch (const Error& error) {
     throw Error(path, std::string("not written: ") + error.what());
   }
+  require_replaceable(path, OutputKind::kModel);
   write_file_atomically(path, bytes);
 }
 

@@ -36,21 +36,24 @@ Box beyond(const Iterator& first, const Iterator& end, double time) {
 
 }  // namespace
 
-void Hindsight::add(std::span<const Detection> objects, double time) {
+void Hindsight::add(std::span<const Detection> objects, double time, bool after_cut) {
+  if (after_cut) cuts_.push_back(time);
   for (const Detection& object : objects) {
     if (object.track != 0 && !object.predicted) tracks_[object.track].push_back({time, object});
   }
 }
 
 std::vector<Detection> Hindsight::missed_at(double time) {
+  while (!cuts_.empty() && cuts_.front() < time - 2 * kSeconds) cuts_.pop_front();
+  const auto shot_of = [&](double moment) { return std::ranges::upper_bound(cuts_, moment); };
   std::vector<Detection> missed;
   for (auto& [track, sightings] : tracks_) {
     while (!sightings.empty() && sightings.front().time < time - 2 * kSeconds) sightings.pop_front();
     const auto next = std::ranges::lower_bound(sightings, time, {}, &Sighting::time);
     const auto last = std::make_reverse_iterator(next);
-    const bool has_next = next != sightings.end();
-    const bool has_last = last != sightings.rend();
-    if (sightings.empty() || (has_next && next->time == time)) continue;
+    const bool has_next = next != sightings.end() && shot_of(next->time) == shot_of(time);
+    const bool has_last = last != sightings.rend() && shot_of(last->time) == shot_of(time);
+    if ((!has_next && !has_last) || (has_next && next->time == time)) continue;
     Detection object = has_last ? last->object : next->object;
     object.predicted = true;
     if (has_next && has_last) {

@@ -1,5 +1,6 @@
 #include "track/camera_motion.h"
 
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -32,12 +33,31 @@ int CameraMotion::difference(const Thumbnail& now, int dx, int dy) const {
   return sum;
 }
 
+// By correlation, which a flash or a change of exposure leaves high.
+bool CameraMotion::is_unlike(const Thumbnail& now, int dx, int dy) const {
+  constexpr double kLeastCorrelation = 0.35;
+  constexpr double kFlat = 4;  // A variance.
+  double count = 0, a = 0, b = 0, aa = 0, bb = 0, ab = 0;
+  for (int y = kReach; y < kRows - kReach; ++y) {
+    for (int x = kReach; x < kColumns - kReach; ++x, ++count) {
+      const double before = last_[y * kColumns + x];
+      const double after = now[(y + dy) * kColumns + x + dx];
+      a += before, b += after, aa += before * before, bb += after * after, ab += before * after;
+    }
+  }
+  const auto covariance = [&](double products, double first, double second) {
+    return (products - first * second / count) / count + kFlat;
+  };
+  return covariance(ab, a, b) < kLeastCorrelation * std::sqrt(covariance(aa, a, a) * covariance(bb, b, b));
+}
+
 Point CameraMotion::update(const FrameView& frame) {
   constexpr int kNoise = 5;
   const Thumbnail now = thumbnail_of(frame);
   size_t changed = 0;
   for (size_t i = 0; i < now.size(); ++i) changed += std::abs(now[i] - last_[i]) > kNoise ? 1 : 0;
   Point shift;
+  bool unlike = false;
   // Objects change less of the picture than a moving camera does.
   if (std::exchange(known_, true) && changed > now.size() / 4) {
     const int still = difference(now, 0, 0);
@@ -46,6 +66,7 @@ Point CameraMotion::update(const FrameView& frame) {
       for (int dx = 1 - kReach; dx < kReach; ++dx) best = std::min(best, {difference(now, dx, dy), dx, dy});
     }
     const auto [least, x, y] = best;
+    unlike = changed > now.size() / 2 && is_unlike(now, x, y);
     // The tip of the V through three differences.
     const auto fraction = [lowest = least](int before, int after) {
       return static_cast<float>(before - after) /
@@ -58,6 +79,7 @@ Point CameraMotion::update(const FrameView& frame) {
                    static_cast<float>(frame.pixels.height) / kRows};
     }
   }
+  unlike_frames_ = unlike ? unlike_frames_ + 1 : 0;
   last_ = now;
   return shift;
 }

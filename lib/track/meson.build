@@ -4,5 +4,6 @@ sources = files(
   'camera_motion.cpp',
   'counter.cpp',
   'pixel_patch.cpp',
+  'stillness.cpp',
   'tracker.cpp',
 )

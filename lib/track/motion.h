@@ -47,6 +47,15 @@ class Motion {
 
   void shift(double x, double y) { state_.row(0) += Eigen::RowVector2d(x, y); }
 
+  /// For an object that stands at `box`.
+  void halt(const Box& box) {
+    state_ << box.center_x(), box.center_y(), 0, 0;
+    log_size_ = log_size(box);
+  }
+
+  /// The greater change of the two sides, as a logarithm.
+  double size_error(const Box& box) const { return (log_size(box) - log_size_).cwiseAbs().maxCoeff(); }
+
   /// For an object far faster than the usual, which was seen once `seconds` ago.
   void allow_any_speed(double seconds) {
     constexpr double kSizes = 3;

@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "image/checks.h"
+#include "subcat/stillness.h"
 #include "track/appearance.h"
 #include "track/assignment.h"
 #include "track/camera_motion.h"
+#include "track/label_vote.h"
 #include "track/motion.h"
 #include "track/pixel_patch.h"
 
@@ -23,6 +25,10 @@ constexpr int kMissesOfUnconfirmed = 2;
 constexpr int64_t kNoIdYet = -1;
 constexpr double kMatchGain = 60;  // Above any cost inside the gate.
 
+// Overlaps of boxes with different labels: at which they are of one object, and at which they may be.
+constexpr float kOneObject = 0.65F;
+constexpr float kPerhapsOneObject = 0.45F;
+
 // Distances of appearance: between two sightings of one object, and beyond which they are of two.
 constexpr float kUsualChange = 0.025F;
 constexpr float kStranger = 0.12F;
@@ -34,6 +40,7 @@ constexpr float kCrowded = 0.2F;  // The share of a box that another must cover 
 
 struct Tracker::Sighting {
   Detection detection;
+  LabelVote vote;
   bool weak = false;
   bool crowded = false;
   std::optional<Appearance> look;
@@ -42,6 +49,9 @@ struct Tracker::Sighting {
 struct Tracker::Track {
   Detection latest;
   Motion motion;
+  LabelVote vote;
+  Stillness stillness;
+  double begun = 0;
   double seen = 0;           // When it was last matched.
   double seen_accepted = 0;  // The same, by an accepted detection.
   std::optional<Appearance> look;
@@ -69,6 +79,14 @@ struct Tracker::Track {
            std::max(kSizes * std::sqrt(latest.box.area()), course.norm() / 2);
   }
 
+  // A model may waver between labels, but then draws much the same box.
+  bool may_be(const Sighting& sighting) const {
+    const Box& box = sighting.detection.box;
+    return (sighting.detection.label == latest.label ||
+            overlap(motion.box_after(0), box) > kPerhapsOneObject) &&
+           !is_off_course(sighting);
+  }
+
   double gain(const Sighting& sighting) const {
     const double distance = motion.distance(sighting.detection.box);
     // A sudden turn defeats the filter, but leaves the object near where it was.
@@ -90,6 +108,17 @@ struct Tracker::Track {
     return confirmed() && alike && distance < kFarGate ? kFarGate - distance : 0;
   }
 
+  // For a parked object that is partly hidden, or has been hidden for long.
+  double gain_by_place(const Sighting& sighting) const {
+    constexpr float kInside = 0.7F;
+    const Box& box = sighting.detection.box;
+    const Box& place = stillness.place();
+    const bool fits = std::max(share_inside(box, place), share_inside(place, box)) > kInside;
+    return confirmed() && stillness.is_parked() && fits && overlap(box, place) > kCrowded
+               ? overlap(box, place)
+               : 0;
+  }
+
   // For one that was first seen a frame ago, and whose speed may be anything.
   double gain_by_leap(const Sighting& sighting) const {
     constexpr float kLongestLeap = 2.5F;  // In sizes.
@@ -108,8 +137,16 @@ struct Tracker::Track {
     if (hits == 1 && time > seen && motion.distance(box) >= kGate) motion.allow_any_speed(time - seen);
     // A box of an object that is partly hidden says less of where the object is.
     constexpr double kDoubt = 4;
-    motion.correct(box, sighting.weak || sighting.crowded ? kDoubt : 1);
+    constexpr double kRestSeconds = 0.5;
+    constexpr double kUncovered = 0.2;
+    stillness.update(box, time);
+    // The filter would take an edge that is covered or uncovered for the whole object's motion.
+    const bool reshaped =
+        !stillness.has_moved_since(time - kRestSeconds) && motion.size_error(box) > kUncovered;
+    reshaped ? motion.halt(box) : motion.correct(box, sighting.weak || sighting.crowded ? kDoubt : 1);
     latest = sighting.detection;
+    vote.add(sighting.vote);
+    vote.decide(latest);
     seen = time;
     misses = 0;
     if (sighting.weak) return;
@@ -131,6 +168,8 @@ void Tracker::reset() {
   camera_->forget();
 }
 
+bool Tracker::is_after_cut() const { return camera_->is_cut(); }
+
 bool Tracker::holds(int64_t track) const {
   return std::any_of(tracks_.begin(), tracks_.end(),
                      [&](const Track& own) { return own.latest.track == track; });
@@ -149,10 +188,11 @@ void Tracker::match(std::vector<Sighting>& sightings, double time, const Gain& g
   }
   Eigen::MatrixXd gains(tracks.size(), free.size());
   for (Eigen::Index t = 0; t < gains.rows(); ++t) {
-    for (Eigen::Index s = 0; s < gains.cols(); ++s)
-      gains(t, s) = tracks[t]->latest.label == free[s]->detection.label && !tracks[t]->is_off_course(*free[s])
-                        ? std::invoke(gain, *tracks[t], *free[s])
-                        : 0;
+    for (Eigen::Index s = 0; s < gains.cols(); ++s) {
+      constexpr double kOtherLabel = 0.5;  // So that each label's own track comes first.
+      gains(t, s) = tracks[t]->may_be(*free[s]) ? std::invoke(gain, *tracks[t], *free[s]) : 0;
+      if (tracks[t]->latest.label != free[s]->detection.label) gains(t, s) *= kOtherLabel;
+    }
   }
   const std::vector<int> matches = best_assignment(gains);
   for (size_t t = 0; t < tracks.size(); ++t) {
@@ -164,6 +204,7 @@ void Tracker::match(std::vector<Sighting>& sightings, double time, const Gain& g
 
 void Tracker::allow_for_camera(const FrameView& frame) {
   const Point shift = camera_->update(frame);
+  if (camera_->is_cut()) tracks_.clear();
   for (Track& track : tracks_) {
     track.motion.shift(shift.x, shift.y);
     track.latest.box.x += shift.x;
@@ -203,10 +244,76 @@ void Tracker::update(const Detections& detections, const FrameView& frame, doubl
   follow(frame, time);
 }
 
+// A box that lies on a surer one of another label is only a vote for that label.
+std::vector<Tracker::Sighting> Tracker::sightings_of(const Detections& detections, bool weak,
+                                                     const FrameView* frame) const {
+  std::vector<Sighting> sightings;
+  for (const Detection& detection : weak ? detections.weak : detections.accepted) {
+    // Most weak detections are near no track, and need no closer look.
+    const auto is_near = [&](const Track& track) {
+      return track.misses > 0 && track.motion.distance(detection.box) < kWeakGate;
+    };
+    if (weak && std::ranges::none_of(tracks_, is_near)) continue;
+    const auto twin = std::ranges::find_if(sightings, [&](const Sighting& surer) {
+      return overlap(surer.detection.box, detection.box) > kOneObject &&
+             surer.detection.label != detection.label;
+    });
+    if (twin != sightings.end()) {
+      twin->vote.add(LabelVote(detection));
+      continue;
+    }
+    const bool crowded = std::ranges::any_of(detections.accepted, [&](const Detection& other) {
+      return &other != &detection && other.label == detection.label &&
+             share_inside(detection.box, other.box) > kCrowded;
+    });
+    Sighting& sighting = sightings.emplace_back(Sighting{detection, LabelVote(detection), weak, crowded});
+    sighting.detection.track = 0;
+    if (frame) sighting.look.emplace(*frame, detection.box);
+  }
+  return sightings;
+}
+
+void Tracker::start_tracks(std::vector<Sighting>& sightings, double time) {
+  for (Sighting& sighting : sightings) {
+    if (sighting.detection.track != 0) continue;
+    // A box that flashes up across a known object is mostly that object again, or it and its neighbour.
+    const Box& box = sighting.detection.box;
+    const bool doubtful = std::ranges::any_of(tracks_, [&](const Track& track) {
+      const Box known = track.motion.box_after(0);
+      return track.confirmed() && time - track.seen <= options_.max_lost &&
+             (track.latest.label == sighting.detection.label ? share_inside(box, known) > kCrowded
+                                                             : overlap(box, known) > kPerhapsOneObject);
+    });
+    sighting.detection.track = doubtful ? kNoIdYet : ++*last_id_;
+    tracks_.push_back(
+        {sighting.detection, Motion(box), sighting.vote, {box, time}, time, time, time, sighting.look});
+  }
+  for (Track& track : tracks_) {
+    if (track.latest.track == kNoIdYet && track.confirmed()) track.latest.track = ++*last_id_;
+  }
+}
+
+// Two labels' boxes of one object may lie apart for a moment, and begin a second track. Tracks are in order
+// of age.
+void Tracker::join_twins(double time) {
+  constexpr double kYoungSeconds = 1;
+  for (size_t i = tracks_.size(); i-- > 0 && time - tracks_[i].begun < kYoungSeconds;) {
+    const Track& young = tracks_[i];
+    const auto end = tracks_.begin() + static_cast<ptrdiff_t>(i);
+    const auto older = std::find_if(tracks_.begin(), end, [&](const Track& other) {
+      return other.misses <= 1 && other.latest.label != young.latest.label &&
+             overlap(other.motion.box_after(0), young.motion.box_after(0)) > kOneObject;
+    });
+    if (older == end) continue;
+    older->vote.add(young.vote);
+    tracks_.erase(end);
+  }
+}
+
 void Tracker::take(const Detections& detections, const FrameView* frame, double time) {
   // A track is given up only after an analysis has missed it, however far apart analyses are.
   std::erase_if(tracks_, [&](const Track& track) {
-    return track.misses > 0 && (time - track.seen > options_.max_lost ||
+    return track.misses > 0 && (time - track.seen > track.stillness.patience(options_.max_lost) ||
                                 (!track.confirmed() && track.misses >= kMissesOfUnconfirmed));
   });
   for (Track& track : tracks_) {
@@ -214,47 +321,29 @@ void Tracker::take(const Detections& detections, const FrameView* frame, double 
     if (track.misses++ == 0) track.missed = time;
   }
   advance(time);
+  join_twins(time);
   unreported_ = true;
-  const auto sightings_of = [&](const std::vector<Detection>& found, bool weak) {
-    std::vector<Sighting> sightings;
-    for (const Detection& detection : found) {
-      // Most weak detections are near no track, and need no closer look.
-      const auto is_near = [&](const Track& track) {
-        return track.misses > 0 && track.motion.distance(detection.box) < kWeakGate;
-      };
-      if (weak && std::ranges::none_of(tracks_, is_near)) continue;
-      const bool crowded = std::ranges::any_of(detections.accepted, [&](const Detection& other) {
-        return &other != &detection && other.label == detection.label &&
-               share_inside(detection.box, other.box) > kCrowded;
-      });
-      Sighting& sighting = sightings.emplace_back(Sighting{detection, weak, crowded});
-      sighting.detection.track = 0;
-      if (frame) sighting.look.emplace(*frame, detection.box);
-    }
-    return sightings;
+  // One that has been missed for longer than `max_lost` is parked, and can come back only at its place.
+  const auto if_recent = [&](auto gain) {
+    return [this, gain, time](const Track& track, const Sighting& sighting) {
+      return track.misses == 1 || time - track.seen <= options_.max_lost ? std::invoke(gain, track, sighting)
+                                                                         : 0;
+    };
   };
-  std::vector<Sighting> accepted = sightings_of(detections.accepted, false);
-  match(accepted, time, &Track::gain);
-  std::vector<Sighting> weak = sightings_of(detections.weak, true);
+  std::vector<Sighting> accepted = sightings_of(detections, false, frame);
+  match(accepted, time, if_recent(&Track::gain));
+  match(accepted, time, &Track::gain_by_place);
+  std::vector<Sighting> weak = sightings_of(detections, true, frame);
   // Weak evidence alone must not keep a track alive for ever, on a lamp post that someone walked past.
   match(weak, time, [&](const Track& track, const Sighting& sighting) {
     return track.confirmed() && time - track.seen_accepted <= options_.max_lost ? track.gain(sighting) : 0;
   });
-  match(accepted, time, &Track::gain_by_looks);
+  match(accepted, time, if_recent(&Track::gain_by_looks));
   match(accepted, time, &Track::gain_by_leap);
-  for (Sighting& sighting : accepted) {
-    if (sighting.detection.track != 0) continue;
-    // A box that flashes up across a known object is mostly that object again, or it and its neighbour.
-    const bool doubtful = std::ranges::any_of(tracks_, [&](const Track& track) {
-      return track.confirmed() && track.latest.label == sighting.detection.label &&
-             share_inside(sighting.detection.box, track.motion.box_after(0)) > kCrowded;
-    });
-    sighting.detection.track = doubtful ? kNoIdYet : ++*last_id_;
-    tracks_.push_back({sighting.detection, Motion(sighting.detection.box), time, time, sighting.look});
-  }
   for (Track& track : tracks_) {
-    if (track.latest.track == kNoIdYet && track.confirmed()) track.latest.track = ++*last_id_;
+    if (track.misses > 0 && track.stillness.is_parked()) track.motion.halt(track.stillness.place());
   }
+  start_tracks(accepted, time);
 }
 
 std::vector<Detection> Tracker::objects_at(double time, int width, int height) {

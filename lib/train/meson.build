@@ -2,6 +2,9 @@ pugixml = dependency('pugixml', include_type: 'system')
 yaml = dependency('yaml-cpp', include_type: 'system')
 jpeg = [dependency('libjpeg', include_type: 'system'), dependency('libexif', include_type: 'system')]
 archive = dependency('libarchive', include_type: 'system')
+lcms = dependency('lcms2', include_type: 'system')
+# libcsv has no pkg-config file.
+csv = cpp.find_library('csv', has_headers: 'csv.h')
 dlib = dependency('dlib-1', include_type: 'system')
 
 sources = files(
@@ -9,7 +12,7 @@ sources = files(
   'precision_recall.cpp',
   'sigmoid_fit.cpp',
 )
-train_needs = [subcat_internal, archive, dl, dlib, eigen, jpeg, opencv, pugixml, yaml]
+train_needs = [subcat_internal, archive, csv, dlib, eigen, jpeg, lcms, opencv, pugixml, yaml]
 subdir('data')
 # Nothing refers to the codecs, so they are built first, but not linked.
 train_parts = [codecs, train_kernels, data_parts, static_library('train', sources, gnu_symbol_visibility: 'inlineshidden', dependencies: train_needs)]

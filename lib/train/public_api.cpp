@@ -21,6 +21,7 @@ Result<Model> train_detector(const Data& data, const TrainingOptions& options,
                              const ProgressCallback& callback) {
   Dataset dataset = load_dataset(data.path, Split::for_training(data.split));
   unify_labels(dataset);
+  note_dropped_labels(dataset, options);
   return {train_detector(dataset, options, callback), described(dataset.problems)};
 }
 

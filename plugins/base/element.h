@@ -12,6 +12,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "base/filter.h"
@@ -28,13 +29,37 @@ class Element {
     return settings_;
   }
 
-  void set(const GParamSpec* spec, const std::function<void(Settings&)>& assign) {
+  using Assign = std::function<void(Settings&)>;
+
+  /// A value may be usable only with another, as a model is with its labels, and those come one at a time. So
+  /// one that is refused is tried again with the next: first of all if they are set in one call, and else if
+  /// that is refused too.
+  void set(const GParamSpec* spec, Assign assign) {
     const std::lock_guard lock(changing_);
-    if (state_ && !(spec->flags & GST_PARAM_MUTABLE_PLAYING)) throw Error("it cannot change while running");
-    Settings next = *settings();
-    assign(next);
-    if (state_) prepare(next, spec->name);
-    commit(std::move(next));
+    Change change{spec->name, std::move(assign)};
+    if (state_ && !(spec->flags & GST_PARAM_MUTABLE_PLAYING)) {
+      complaints_.emplace_back(change.name, "it cannot change while running");
+      return;
+    }
+    if (refused_ && refused_->name == change.name) refused_.reset();
+    const auto with_refused = [&] {
+      if (!refused_ || apply({*refused_, change})) return false;
+      std::erase_if(complaints_, [&](const auto& complaint) { return complaint.first == refused_->name; });
+      refused_.reset();
+      return true;
+    };
+    const bool same_call = !complaints_.empty();
+    if (same_call && with_refused()) return;
+    const std::optional<std::string> cause = apply({change});
+    if (!cause || (!same_call && with_refused())) return;
+    complaints_.emplace_back(change.name, *cause);
+    refused_ = std::move(change);
+  }
+
+  /// The properties that have kept their values since the last call, each with the cause.
+  std::vector<std::pair<std::string, std::string>> take_complaints() {
+    const std::lock_guard lock(changing_);
+    return std::exchange(complaints_, {});
   }
 
   void start() {
@@ -52,6 +77,7 @@ class Element {
   void stop() {
     const std::lock_guard lock(changing_);
     state_.reset();
+    refused_.reset();
   }
 
   bool process(const Frame& frame) { return state_->process(frame, *settings()); }
@@ -68,6 +94,23 @@ class Element {
   }
 
  private:
+  struct Change {
+    std::string name;
+    Assign assign;
+  };
+
+  // Returns the cause if the changes cannot be used.
+  std::optional<std::string> apply(std::initializer_list<Change> changes) try {
+    Settings next = *settings();
+    for (const Change& change : changes) change.assign(next);
+    // Anything may follow from several changes, as at the start.
+    if (state_) prepare(next, changes.size() == 1 ? std::string_view(changes.begin()->name) : "");
+    commit(std::move(next));
+    return std::nullopt;
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+
   static void prepare(Settings& next, [[maybe_unused]] std::string_view changed) {
     if constexpr (requires { &Settings::prepare; }) next.prepare(changed);
   }
@@ -78,7 +121,10 @@ class Element {
     settings_.swap(shared);
   }
 
-  std::mutex changing_;  // Orders changes, which may be slow, and guards the creation and end of `state_`.
+  std::mutex changing_;  // Orders changes, which may be slow, and guards the next two and the creation and
+                         // end of `state_`.
+  std::optional<Change> refused_;
+  std::vector<std::pair<std::string, std::string>> complaints_;
   mutable std::mutex reading_;  // Guards `settings_`.
   std::shared_ptr<const Settings> settings_ = std::make_shared<const Settings>();
   std::unique_ptr<State> state_;
@@ -94,7 +140,10 @@ class ElementClass {
       : class_(G_OBJECT_CLASS(klass)) {
     gst_element_class_set_static_metadata(GST_ELEMENT_CLASS(klass), long_name, classification, description,
                                           "The subcat authors");
-    class_->set_property = set_property;
+    class_->set_property = [](GObject* self, guint id, const GValue* value, GParamSpec* spec) {
+      of(self).set(spec, accessors_.at(id - 1).assignment(value));
+    };
+    class_->dispatch_properties_changed = after_properties;
     class_->get_property = [](GObject* self, guint id, GValue* value, GParamSpec* /*spec*/) {
       accessors_.at(id - 1).get(*of(self).settings(), value);
     };
@@ -154,7 +203,7 @@ class ElementClass {
 
  private:
   struct Accessor {
-    std::function<void(Settings&, const GValue*)> set;
+    std::function<std::function<void(Settings&)>(const GValue*)> assignment;
     std::function<void(const Settings&, GValue*)> get;
   };
   static constexpr int kFlags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
@@ -176,16 +225,22 @@ class ElementClass {
     return names;
   }
 
-  // The warning is posted without a lock, as its handler may set properties too.
-  static void set_property(GObject* self, guint id, const GValue* value, GParamSpec* spec) try {
-    of(self).set(spec, [&](Settings& settings) { accessors_.at(id - 1).set(settings, value); });
-  } catch (const std::exception& error) {
-    post_problem(self, GST_MESSAGE_WARNING,
-                 Error(fmt::format("\"{}\" keeps its value: {}", spec->name, error.what())), false);
+  // When all properties of a call are set. Warnings are posted without a lock, as their handler may set more.
+  static void after_properties(GObject* self, guint count, GParamSpec** specs) {
+    for (const auto& [name, cause] : of(self).take_complaints())
+      post_problem(self, GST_MESSAGE_WARNING, Error(fmt::format("\"{}\" keeps its value: {}", name, cause)),
+                   false);
+    G_OBJECT_CLASS(g_type_class_peek(GST_TYPE_SUBCAT_FILTER))
+        ->dispatch_properties_changed(self, count, specs);
   }
 
-  void install(GParamSpec* spec, auto member, auto read, auto write) {
-    accessors_.push_back({[=](Settings& settings, const GValue* value) { settings.*member = read(value); },
+  template <typename Value, typename Owner>
+  void install(GParamSpec* spec, Value Owner::*member, auto read, auto write) {
+    accessors_.push_back({[=](const GValue* value) {
+                            return [member, given = static_cast<Value>(read(value))](Settings& settings) {
+                              settings.*member = given;
+                            };
+                          },
                           [=](const Settings& settings, GValue* value) { write(value, settings.*member); }});
     g_object_class_install_property(class_, accessors_.size(), spec);
   }

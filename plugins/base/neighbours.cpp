@@ -76,24 +76,44 @@ std::vector<Hop> hops_upstream(GstBaseTransform* element) {
   return hops;
 }
 
-bool may_have_other_detector(GstBaseTransform* element) {
-  const std::vector<Hop> hops = hops_upstream(element);
-  const auto is_plain = [](GstElement* other) {
+bool Hop::is_mover() const {
+  static const std::set<std::string_view> movers = {"aspectratiocrop", "compositor", "rotate",    "videobox",
+                                                    "videocrop",       "videoflip",  "videomixer"};
+  return movers.contains(factory());
+}
+
+bool Hop::moves_pixels() const {
+  return is_mover() && !(GST_IS_BASE_TRANSFORM(element.get()) &&
+                         gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(element.get())));
+}
+
+OtherDetectors other_detectors(GstBaseTransform* element, const std::vector<Hop>& hops) {
+  OtherDetectors others;
+  const auto consider = [&](GstElement* other, size_t place) {
     GstElementFactory* factory = other ? gst_element_get_factory(other) : nullptr;
-    if (!factory) return false;
-    const std::string_view name = GST_OBJECT_NAME(factory);
-    const std::string_view kind = gst_element_factory_get_metadata(factory, GST_ELEMENT_METADATA_KLASS);
+    const std::string_view name = factory ? GST_OBJECT_NAME(factory) : "appsrc";
+    const std::string_view kind =
+        factory ? gst_element_factory_get_metadata(factory, GST_ELEMENT_METADATA_KLASS) : "";
     const auto plain = {"Source", "Decoder", "Converter", "Generic", "Demuxer", "Parser"};
-    return name.starts_with("subcat") ||
-           (name != "appsrc" && name != "identity" && std::ranges::any_of(plain, [&](const char* word) {
-              return kind.find(word) != std::string_view::npos;
-            }));
+    const bool of_app = name == "appsrc" || name == "identity";
+    others.by_app |= of_app;
+    if (of_app || (!name.starts_with("subcat") && std::ranges::none_of(plain, [&](const char* word) {
+          return kind.find(word) != std::string_view::npos;
+        })))
+      others.places.push_back(place);
   };
+  for (size_t i = 0; i < hops.size(); ++i) {
+    if (!hops[i].is_mover()) consider(hops[i].element.get(), i);
+  }
   const PadPtr first(gst_pad_get_peer(hops.empty() ? element->sinkpad : hops.back().in.get()));
   const std::unique_ptr<GstElement, Unref> source(
       first && !GST_IS_PROXY_PAD(first.get()) ? gst_pad_get_parent_element(first.get()) : nullptr);
-  return !is_plain(source.get()) ||
-         !std::ranges::all_of(hops, [&](const Hop& hop) { return is_plain(hop.element.get()); });
+  consider(source.get(), hops.size());
+  return others;
+}
+
+bool may_have_other_detector(GstBaseTransform* element) {
+  return !other_detectors(element, hops_upstream(element)).places.empty();
 }
 
 bool is_turned_upstream(GstBaseTransform* element) {

@@ -20,6 +20,9 @@ struct Hop {
   std::string_view factory() const;
   bool is_detector() const { return factory() == "subcatdetect"; }
   bool has_property(const char* name) const;
+  /// Whether it is one of the stock elements that can move pixels, and then lose or misplace ROI metas.
+  bool is_mover() const;
+  bool moves_pixels() const;
 };
 
 /// Nearest first. Where streams meet, it follows the one with the most detectors.
@@ -28,6 +31,15 @@ std::vector<Hop> hops_upstream(GstBaseTransform* element);
 /// False if all upstream is known to attach no boxes: a source other than an app, decoders, converters and
 /// queues.
 bool may_have_other_detector(GstBaseTransform* element);
+
+/// Where other detectors may be among the `hops`, as indices. The source comes after the last of them.
+struct OtherDetectors {
+  std::vector<size_t> places;
+  bool by_app = false;  ///< An app may attach the boxes of any number of detectors.
+
+  bool may_be_several() const { return by_app || places.size() != 1; }
+};
+OtherDetectors other_detectors(GstBaseTransform* element, const std::vector<Hop>& hops);
 
 /// Whether an element upstream has obeyed the image-orientation tag. Before 1.24, videoflip passes it on even
 /// so.

@@ -51,6 +51,29 @@ Detection detection_of(Roi& roi) {
           .box = {pixels(roi.x), pixels(roi.y), pixels(roi.w), pixels(roi.h)}};
 }
 
+// Stock scalers stretch ROIs over the borders that they add, and movers leave them where they were. Which of
+// those lie after the other detector is not always known.
+void add_doubts_of_geometry(const Frame& frame, Analysis& analysis) {
+  const std::vector<Hop> hops = hops_upstream(frame.element);
+  const std::vector<size_t> detectors = other_detectors(frame.element, hops).places;
+  const Box whole{0, 0, static_cast<float>(frame.info.width), static_cast<float>(frame.info.height)};
+  Point share{1, 1};
+  for (size_t i = 0; i < (detectors.empty() ? hops.size() : detectors.back()); ++i) {
+    if (hops[i].moves_pixels() && !detectors.empty() && i < detectors.front())
+      analysis.doubts.lost_in = hops[i].factory();
+    const Point own = share_within_borders(hops[i]);
+    if (own == Point{1, 1}) continue;
+    share = {share.x * own.x, share.y * own.y};
+    for (Detection object : analysis.detections.accepted) {
+      const Box box = frame.picture.to_frame(object.box);
+      object.box = frame.picture.to_picture(Box::around(std::lerp(whole.center_x(), box.center_x(), share.x),
+                                                        std::lerp(whole.center_y(), box.center_y(), share.y),
+                                                        share.x * box.width, share.y * box.height));
+      analysis.doubts.elsewhere.push_back(std::move(object));
+    }
+  }
+}
+
 }  // namespace
 
 void ForeignBoxes::adopt(const Frame& frame, bool expected) {
@@ -58,13 +81,14 @@ void ForeignBoxes::adopt(const Frame& frame, bool expected) {
   if (std::ranges::any_of(known, &Analysis::is_foreign)) return;
   std::vector<Published> found;
   for (Roi* roi : foreign_rois(frame)) found.push_back({detection_of(*roi), roi->id});
-  const bool marked = read_analytics(frame.buffer, known, found) || !found.empty();
+  const bool said_empty = read_analytics(frame.buffer, found);
   // ROIs that have outlived our own results may be anywhere.
-  if ((!marked && !seen_ && !expected) || !explain_missing_results(frame).empty()) return;
+  if ((!said_empty && found.empty() && !seen_ && !expected) || !explain_missing_results(frame).empty())
+    return;
   seen_ = true;
 
   static const auto search = std::make_shared<const Search>();
-  Analysis analysis{.search = search, .thorough = marked, .raw = false};
+  Analysis analysis{.search = search, .raw = false};
   analysis.origin.result = Timing::Result::kOwn;
   analysis.origin.moment = frame;
   std::ranges::stable_sort(found, std::greater(),
@@ -86,7 +110,12 @@ void ForeignBoxes::adopt(const Frame& frame, bool expected) {
     detection.box = frame.picture.to_picture(box);
     analysis.detections.accepted.push_back(detection);
     analysis.objects.push_back(object);
+    constexpr size_t kMostLabels =
+        1000;  // Some elements put a text that they have read in the label's place.
+    if (labels_.size() < kMostLabels) labels_.insert(detection.label);
   }
+  analysis.doubts = {said_empty, labels_};
+  add_doubts_of_geometry(frame, analysis);
   mark_geometry(frame, analysis.source);
   results_of(frame.buffer).analyses.push_back(std::move(analysis));
 }

@@ -8,11 +8,12 @@ namespace subcat::gst {
 class ForeignBoxes {
  public:
   /// Adds them to the frame's results as one more analysis, unless an element upstream has. Once there have
-  /// been any, or if `expected`, a frame without them counts as empty, but is not `thorough`.
+  /// been any, or if `expected`, a frame without them counts as empty.
   void adopt(const Frame& frame, bool expected = false);
 
  private:
   bool seen_ = false;
+  std::set<std::string> labels_;
 };
 
 }  // namespace subcat::gst

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/neighbours.h"
 #include "meta/value_meta.h"
 
 namespace subcat::gst {
@@ -65,9 +64,8 @@ std::optional<Box> area_of(const Mark& mark, const Frame& frame) {
     const double factor = widening(hop);
     if (factor == 1) continue;
     if (factor != *change++) return std::nullopt;
-    gboolean bordered = FALSE;
-    g_object_get(hop.element.get(), "add-borders", &bordered, nullptr);
-    if (bordered) (factor > 1 ? width : height) *= std::min(factor, 1 / factor);
+    width *= share_within_borders(hop).x;
+    height *= share_within_borders(hop).y;
   }
   if (change != mark.widenings.rend()) return std::nullopt;
   return rounded(Box::around(static_cast<float>(mark.width) / 2, static_cast<float>(mark.height) / 2,
@@ -83,6 +81,13 @@ bool keeps_boxes(const Hop& hop) {
 }
 
 }  // namespace
+
+Point share_within_borders(const Hop& hop) {
+  gboolean bordered = FALSE;
+  if (hop.has_property("add-borders")) g_object_get(hop.element.get(), "add-borders", &bordered, nullptr);
+  const auto factor = static_cast<float>(bordered ? widening(hop) : 1);
+  return {std::min(1 / factor, 1.F), std::min(factor, 1.F)};
+}
 
 void mark_geometry(const Frame& frame, uint64_t source) {
   MarkMeta::add(frame.buffer, {source, frame.picture, frame.info.width, frame.info.height});

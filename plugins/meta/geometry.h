@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/filter.h"
+#include "base/neighbours.h"
 
 namespace subcat::gst {
 
@@ -13,6 +14,10 @@ void mark_geometry(const Frame& frame, uint64_t source);
 /// Where that picture lies now. Nothing if it was flipped, cropped or otherwise moved in a way that is not
 /// known.
 std::optional<Mapping> find_mapping(const Frame& frame, uint64_t source);
+
+/// The share of its width and height that a scaler's picture takes, between any borders; 1 for other
+/// elements.
+Point share_within_borders(const Hop& hop);
 
 /// Names the elements that can have lost it.
 std::string explain_lost_boxes(const Frame& frame);

@@ -106,8 +106,8 @@ void set_frame_fields(GstStructure* fields, const Record& record) {
 Published continued(const Detection& object, std::vector<Published>& former) {
   const auto fit = [&](const Published& entry) {
     const Detection& known = entry.detection;
-    const bool same = !object.predicted && known.label == object.label && known.score == object.score &&
-                      known.confidence == object.confidence;
+    const bool same =
+        !object.predicted && known.score == object.score && known.confidence == object.confidence;
     return same ? overlap(known.box, object.box) : -1;
   };
   const auto best = std::ranges::max_element(former, {}, fit);
@@ -203,10 +203,10 @@ void publish_objects(const Frame& frame, Analysis& analysis, std::span<const Det
          ++note)
       gst_video_region_of_interest_meta_add_param(roi, gst_structure_copy(note->second.get()));
   }
-  add_analytics(frame.buffer, analysis, *mapping);
 }
 
 Record publish_summary(const Frame& frame) {
+  write_analytics(frame);
   Record record = summarize(frame).record;
   GstCustomMeta* meta = gst_buffer_get_custom_meta(frame.buffer, kPublicMeta);
   GstStructure* fields =

@@ -17,7 +17,7 @@ GstVideoRegionOfInterestMeta* add_roi(const Frame& frame, const Detection& objec
 /// Replaces the analysis's public objects. Nothing is published if its boxes were lost.
 void publish_objects(const Frame& frame, Analysis& analysis, std::span<const Detection> objects);
 
-/// Rewrites SubcatMeta from the frame's results, and returns them.
+/// Rewrites SubcatMeta and GstAnalytics from the frame's results, and returns them.
 Record publish_summary(const Frame& frame);
 
 /// Posts element messages, but does not fill a bus that nobody reads.

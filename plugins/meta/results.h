@@ -2,6 +2,7 @@
 // where the boxes do not, and their loss can be noticed.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -24,21 +25,44 @@ struct Published {
   std::optional<unsigned> analytics_id;
 };
 
+/// In running time, as GStreamer's own tracker gives it.
+struct TrackLife {
+  GstClockTime first_seen = GST_CLOCK_TIME_NONE;
+  GstClockTime last_seen = GST_CLOCK_TIME_NONE;
+  bool lost = false;
+};
+
+/// What is not certain of other detectors' boxes.
+struct ForeignDoubts {
+  bool said_empty = false;           ///< An empty GstAnalytics meta says that the frame was analysed.
+  std::set<std::string> labels;      ///< All that they have given so far.
+  std::vector<Detection> elsewhere;  ///< Where the objects are if a scaler has misplaced their boxes.
+  std::string lost_in;               ///< An element that has moved the pixels from under the boxes.
+};
+
 /// One detector's contribution. Its boxes are in the pixels of the picture that it analysed.
 struct Analysis {
   uint64_t source = 0;  ///< 0 for the boxes of detectors that are not ours, which have no model.
   std::shared_ptr<const Search> search;
   std::shared_ptr<const Model> model;
   Origin origin;
-  bool thorough =
-      false;        ///< It was scanned as redaction needs; if foreign, the frame is known to be analysed.
-  bool raw = true;  ///< `candidates` wait for subcatcalibrate.
+  bool thorough = false;  ///< It was scanned as redaction needs.
+  bool raw = true;        ///< `candidates` wait for subcatcalibrate.
   bool tracked = false;
   std::vector<Candidate> candidates;
-  Detections detections;           ///< All of them, whatever `max-detections` says.
-  std::vector<Published> objects;  ///< The first accepted detections, or the tracker's view of them all.
+  Detections detections;               ///< All of them, whatever `max-detections` says.
+  std::vector<Published> objects;      ///< The first accepted detections, or the tracker's view of them all.
+  std::map<int64_t, TrackLife> lives;  ///< By track.
+  ForeignDoubts doubts;
 
   bool is_foreign() const { return source == 0; }
+};
+
+/// What we have put into the frame's GstAnalytics meta, from which nothing can be withdrawn.
+struct WrittenAnalytics {
+  std::set<unsigned> ids;
+  std::set<uint64_t> tracks_of;  ///< Sources.
+  bool scene = false;
 };
 
 struct Results {
@@ -46,6 +70,7 @@ struct Results {
   std::optional<Scene> scene;
   Origin scene_origin;
   std::optional<Counts> counts;
+  WrittenAnalytics analytics;
 };
 
 /// Adds empty results if the buffer has none.

@@ -45,7 +45,7 @@ class Detector:
         region: str = "",
         mask: str = "",
         iou_threshold: float = 0.4,
-        max_detections: int = 100,
+        max_detections: int = 0,
         threads: int = 0,
     ) -> None: ...
     @property

@@ -27,7 +27,7 @@ inline const Clip& vga() {
   return clip;
 }
 
-inline constexpr MergeOptions kEverything{.threshold = 0, .max_detections = 0};
+inline constexpr MergeOptions kEverything{.threshold = 0};
 Contender detector(const std::string& model, const ScanOptions& options,
                    const MergeOptions& merge = kEverything);
 

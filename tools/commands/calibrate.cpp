@@ -23,13 +23,15 @@ void declare(CLI::App& app, CalibrateCommand& command) {
 
 int run(const CalibrateCommand& command) {
   OutputGuard guard;
-  guard.reads_model(command.model).reads_data(command.data.path).writes_document(command.output);
+  guard.reads_model(command.model)
+      .reads_data(command.data.path)
+      .writes_document(command.output, OutputKind::kModel);
   const auto model = load_model(command.model);
   train::Dataset dataset =
       train::load_dataset(command.data.path, train::Split::for_testing(command.data.split));
   guard.reads(dataset);
-  report_problems(dataset.problems);
   train::match_labels(*model, dataset);
+  report_problems(dataset.problems);
   const Model result = train::recalibrate(*model, dataset, show_progress());
   publish_model(result, command.output);
   print_held_out(result);

@@ -47,7 +47,7 @@ class Classify : public Task {
 };
 
 int run(const ClassifyCommand& command) {
-  return run_job(command.job, [&](const auto& /*camera*/) { return std::make_unique<Classify>(command); });
+  return run_job(command.job, [&](const Input& /*first*/) { return std::make_unique<Classify>(command); });
 }
 
 }  // namespace

@@ -43,6 +43,7 @@ void add_command(CLI::App& parent, const char* name, const char* summary,
   app.callback([=] {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
                                     *threads > 0 ? *threads : kMostThreads);
+    if constexpr (requires { arguments->job; }) arguments->job.find_inputs();
     const int status = run(*arguments);
     flush_output();
     if (status != 0) throw CLI::RuntimeError(status);

@@ -5,6 +5,7 @@
 #include "support/dataset_output.h"
 #include "support/media_kind.h"
 #include "support/pending_file.h"
+#include "train/data/class_numbers.h"
 #include "train/data/folders.h"
 
 namespace subcat::tool {
@@ -22,15 +23,12 @@ void declare(CLI::App& app, ConvertCommand& command) {
          "-o,--output", command.output,
          "A new folder, for the labels and copies of the pictures; or a .json file, for COCO's labels alone")
       ->required();
-  add_choice<train::ExportFormat>(app, "--format", command.format,
-                                  {{"coco", train::ExportFormat::kCoco},
-                                   {"yolo", train::ExportFormat::kYolo},
-                                   {"voc", train::ExportFormat::kVoc}},
+  add_choice<train::ExportFormat>(app, "--format", command.format, train::export_formats(),
                                   "By default coco");
 }
 
 // The file names the pictures where they are. Those of an archive are first copied beside it.
-void write_json(const train::Dataset& dataset, const std::vector<std::string>& labels, const Path& output) {
+void write_json(const train::Dataset& dataset, const std::vector<train::Class>& classes, const Path& output) {
   Paths pictures;
   for (const train::Picture& picture : dataset.pictures) pictures.push_back(picture.path);
   if (!dataset.unpacked.empty()) {
@@ -46,7 +44,7 @@ void write_json(const train::Dataset& dataset, const std::vector<std::string>& l
     }
   }
   const Path home = fs::weakly_canonical(fs::absolute(output)).parent_path();
-  publish_file(output, train::as_coco(dataset, labels, [&](size_t i) {
+  publish_file(output, train::as_coco(dataset, classes, [&](size_t i) {
                  return fs::absolute(pictures[i]).lexically_normal().lexically_proximate(home);
                }));
   report_losses(dataset, train::ExportFormat::kCoco);
@@ -59,21 +57,18 @@ int run(const ConvertCommand& command) {
     throw Error(command.output, "a .json file can only be COCO; name a folder");
   OutputGuard guard;
   guard.reads_data(command.data.path);
-  one_file ? static_cast<void>(guard.writes_document(command.output)) : require_new_folder(command.output);
+  one_file ? static_cast<void>(guard.writes_document(command.output, OutputKind::kCoco))
+           : require_new_folder(command.output);
   const train::Dataset dataset =
       train::load_dataset(command.data.path, train::Split::for_training(command.data.split));
   if (fs::exists(command.output)) guard.reads(dataset);
   report_problems(dataset.problems);
 
-  std::set<std::string> distinct;
   size_t boxes = 0;
-  for (const train::Picture& picture : dataset.pictures) {
-    boxes += picture.objects.size();
-    for (const train::Object& object : picture.objects) distinct.insert(object.label);
-  }
-  const std::vector<std::string> labels(distinct.begin(), distinct.end());
-  one_file ? write_json(dataset, labels, command.output)
-           : publish_dataset(dataset, labels, format, command.output);
+  for (const train::Picture& picture : dataset.pictures) boxes += picture.objects.size();
+  const std::vector<train::Class> classes = train::classes_of_all_splits(command.data.path, dataset);
+  one_file ? write_json(dataset, classes, command.output)
+           : publish_dataset(dataset, classes, format, command.output);
   fmt::print("Wrote {}: {} pictures, {} boxes, from {}{}.\n", command.output.string(),
              dataset.pictures.size(), boxes, dataset.format,
              dataset.split.empty() ? "" : ", split " + dataset.split);
@@ -85,7 +80,8 @@ int run(const ConvertCommand& command) {
 }  // namespace
 
 void add_convert(CLI::App& app) {
-  add_command<ConvertCommand>(app, "convert", "Write a data set as COCO, YOLO or VOC", declare, run);
+  add_command<ConvertCommand>(app, "convert", "Write a data set as COCO, YOLO, VOC or Label Studio's tasks",
+                              declare, run);
 }
 
 }  // namespace subcat::tool

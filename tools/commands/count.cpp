@@ -54,7 +54,9 @@ void declare(CLI::App& app, CountCommand& command) {
       app.add_option("--csv", command.csv, "Write the counts of each period, by label, for a spreadsheet");
   app.add_option("--every", command.every, "The period, as 30s, 15m, 1h or 1d")->needs(csv);
   app.add_option("--heatmap", command.heatmap, "Draw where objects were, into this picture");
-  app.add_option("--mqtt", command.mqtt, "Publish events and counts to this broker, also for Home Assistant")
+  app.add_option(
+         "--mqtt", command.mqtt,
+         "Publish events and counts to this broker, also for Home Assistant; env:NAME and @FILE do too")
       ->type_name("mqtt://[USER:PASSWORD@]HOST[:PORT][/PREFIX]");
   CLI::Option* snapshots =
       app.add_option("--snapshots", command.snapshots, "Save each track's best picture into this folder");
@@ -73,12 +75,23 @@ struct CountSetup {
   std::shared_ptr<SnapshotFolder> snapshots;
   std::optional<Broker> broker;
 
+  static std::string name_of(const Input& input) { return input.camera.value_or("camera1"); }
+
+  // CAMERA/NAME is for that camera alone.
   std::vector<Shape> for_camera(const std::vector<Shape>& shapes, const std::string& camera) const {
+    std::set<std::string> cameras;
+    for (const Input& input : command.job.inputs) cameras.insert(name_of(input));
     std::vector<Shape> own;
     for (const Shape& shape : shapes) {
       const auto owns = [&](const std::string& name) { return shape.name.starts_with(name + "/"); };
-      if (owns(camera)) own.emplace_back(shape).name.erase(0, camera.size() + 1);
-      if (!owns(camera) && std::ranges::none_of(command.job.names, owns)) own.push_back(shape);
+      if (shape.name.find('/') == std::string::npos) {
+        own.push_back(shape);
+      } else if (owns(camera)) {
+        own.emplace_back(shape).name.erase(0, camera.size() + 1);
+      } else if (std::ranges::none_of(cameras, owns)) {
+        throw Error(fmt::format(R"("{}" is for a camera called "{}", but the cameras are: {})", shape.name,
+                                shape.name.substr(0, shape.name.rfind('/')), fmt::join(cameras, ", ")));
+      }
     }
     return own;
   }
@@ -100,10 +113,10 @@ struct CountSetup {
 
 class Count : public Task {
  public:
-  Count(const CountSetup& setup, const std::optional<std::string>& camera)
+  Count(const CountSetup& setup, const Input& first)
       : setup_(setup),
-        camera_(camera),
-        name_(camera.value_or("camera1")),
+        camera_(first.camera),
+        name_(CountSetup::name_of(first)),
         preview_(setup.for_camera(setup.command.preview, name_)),
         heatmap_file_(setup.for_camera(setup.command.heatmap, name_)),
         detector_(load_model(setup.command.model), setup.command.scan) {
@@ -112,11 +125,11 @@ class Count : public Task {
     counter_.list_labels(detector_.labels());
     if (setup.csv) periods_.emplace(setup.csv, setup.period);
     if (setup.snapshots) snapshots_.emplace(setup.snapshots);
-    if (setup.broker) alerts_.emplace(*setup.broker, name_);
+    if (setup.broker) alerts_.emplace(*setup.broker, name_, first);
   }
 
   void name_inputs(OutputGuard& guard) const override {
-    guard.reads_model(setup_.command.model).writes_document(setup_.command.csv);
+    guard.reads_model(setup_.command.model).writes_document(setup_.command.csv, OutputKind::kPeriods);
   }
   void name_outputs(OutputGuard& guard) const override {
     for (const Path& file : {preview_, heatmap_file_}) {
@@ -132,7 +145,7 @@ class Count : public Task {
   void begin() override { tracker_.reset(); }
 
   void analyze(JobFrame& frame, Log& log) override {
-    if (frame.record.frame == 0) begin_input();
+    if (frame.is_first()) begin_input();
     counter_.set_frame_size(frame.record.width, frame.record.height);
     if (!preview_.empty() && !std::exchange(previewed_, true)) {
       publish_picture(preview_, preview_of(frame, counter_.counts()));
@@ -140,9 +153,8 @@ class Count : public Task {
                  frame.record.height);
     }
     if (is_done()) return;
-    const std::vector<Detection> objects =
-        track(tracker_, find_in(frame, detector_, {.max_detections = 0}), frame);
-    const bool changed = counter_.update(objects, frame.time);
+    const std::vector<Detection> objects = track(tracker_, find_in(frame, detector_, {}), frame);
+    const bool changed = counter_.update(objects, frame.time, frame.is_picture);
     for (const CountEvent& event : counter_.counts().events) log.write(to_json(event, frame.record));
     if (periods_) periods_->update(frame, counter_.counts());
     if (alerts_) alerts_->update(frame.record, counter_.counts(), changed);
@@ -204,15 +216,13 @@ int run(const CountCommand& given) {
   if (setup.lines.empty() && setup.zones.empty() && command.preview.empty() && command.heatmap.empty() &&
       command.snapshots.empty())
     throw Error("give a --line or a --zone to count at; --preview FILE.png draws a grid to place them by");
-  if (!command.mqtt.empty()) setup.broker.emplace(command.mqtt);
+  if (!command.mqtt.empty()) setup.broker.emplace(command.mqtt, command.job.ca_file);
   if (!command.csv.empty())
     setup.csv = std::make_shared<Log>(command.csv, command.job.is_live(), Periods::heading());
   if (!command.snapshots.empty())
     setup.snapshots = std::make_shared<SnapshotFolder>(
         command.snapshots, static_cast<uintmax_t>(1e6 * command.snapshot_megabytes));
-  return run_job(command.job, [&](const std::optional<std::string>& camera) {
-    return std::make_unique<Count>(setup, camera);
-  });
+  return run_job(command.job, [&](const Input& first) { return std::make_unique<Count>(setup, first); });
 }
 
 }  // namespace

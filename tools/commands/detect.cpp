@@ -45,15 +45,14 @@ void declare(CLI::App& app, DetectCommand& command) {
   add_copy(app, command.job,
            "An annotated copy: a file for one input, else a folder. With --export, where that goes");
   const auto set_export = [&command](const std::string& name) {
-    using enum train::ExportFormat;
     command.mot = name == "mot";
-    if (!command.mot) command.dataset = name == "coco" ? kCoco : name == "yolo" ? kYolo : kVoc;
+    if (!command.mot) command.dataset = train::export_formats().at(name);
   };
   CLI::Option* exports =
       app.add_option_function<std::string>("--export", set_export,
                                            "Write the detections as a data set to correct, into the new "
                                            "folder -o; or the tracks as MOTChallenge text")
-          ->check(CLI::IsMember({"coco", "yolo", "voc", "mot"}));
+          ->check(CLI::IsMember({"coco", "yolo", "voc", "label-studio", "mot"}));
   app.add_option("--frames", command.frames,
                  "How many frames of each video to export: the least sure, and unlike each other")
       ->check(CLI::Range(1, 5000))
@@ -83,7 +82,7 @@ class Detect : public Task {
   }
 
   void analyze(JobFrame& frame, Log& log) override {
-    if (frame.record.frame == 0) {
+    if (frame.is_first()) {
       tracker_ = Tracker();
       predictions_.end_input();
     }
@@ -109,7 +108,9 @@ class Detect : public Task {
     if (command_.mot) log.begin();
     if (!command_.dataset) return;
     predictions_.end_input();
-    publish_dataset(predictions_.dataset(), detector_.labels(), *command_.dataset, command_.job.output);
+    std::vector<train::Class> classes;
+    for (const std::string& label : detector_.labels()) classes.push_back({label, std::ssize(classes) + 1});
+    publish_dataset(predictions_.dataset(), classes, *command_.dataset, command_.job.output);
     fmt::print(stderr,
                "Wrote {}: {} pictures. Correct the boxes in a labelling tool, then: subcat train {} --from "
                "{} -o better.subcat\n",
@@ -133,21 +134,22 @@ JobOptions job_of(const DetectCommand& command) {
   const Path output = std::exchange(job.output, {});
   job.progress = command.dataset.has_value();
   job.log_gaps = false;
-  if (job.inputs.size() > 1 && (command.mot || job.is_live()))
+  if (command.mot) job.log_kind = OutputKind::kTracks;
+  if (job.arguments.size() > 1 && (command.mot || job.is_live()))
     throw Error("this --export takes one input at a time");
   if (command.dataset) require_new_folder(output);
   if (command.dataset || output.empty()) return job;
   if (!job.log.empty()) throw Error("--export mot writes one file: give -o or --log");
   const bool folder = fs::is_directory(output) || !output.has_extension();
   if (folder) fs::create_directories(output);
-  job.log = folder ? output / (job.is_live() ? "camera" : job.inputs[0].stem()) += ".txt" : output;
+  job.log = folder ? output / (job.is_live() ? "camera" : job.inputs[0].name.stem()) += ".txt" : output;
   return job;
 }
 
 int run(const DetectCommand& given) {
   DetectCommand command = given;
   command.model = model_or_bundled(given.model, given.scan.labels);
-  return run_job(job_of(command), [&](const auto& /*camera*/) { return std::make_unique<Detect>(command); });
+  return run_job(job_of(command), [&](const Input& /*first*/) { return std::make_unique<Detect>(command); });
 }
 
 }  // namespace

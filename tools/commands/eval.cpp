@@ -49,8 +49,8 @@ void print_detection_table(const Json& summary) {
 
 void note_trained_pictures(size_t trained, size_t all) {
   if (trained > 0)
-    report_error(fmt::format("the model was trained on {} of these {} pictures, so it will do worse on new "
-                             "ones than these figures say",
+    report_error(fmt::format("the model was trained on {} of these {} pictures, or on near-copies, so it "
+                             "will do worse on new ones than these figures say",
                              trained, all)
                      .c_str());
 }
@@ -60,10 +60,10 @@ void eval_detector(const EvalCommand& command, OutputGuard& guard) {
   train::Dataset dataset =
       train::load_dataset(command.data.path, train::Split::for_testing(command.data.split));
   guard.reads(dataset);
+  train::match_labels(*model, dataset);
   report_problems(dataset.problems);
   if (!dataset.split.empty())
     fmt::print(stderr, "Split {}: {} pictures\n", dataset.split, dataset.pictures.size());
-  train::match_labels(*model, dataset);
   const auto results = train::evaluate(model, dataset, command.scan, show_progress());
   const Json summary = Json::parse(train::summarize_evaluation(
       results, train::count_trained_pictures(*model, dataset), command.eleven_point));
@@ -109,8 +109,8 @@ void eval_scenes(const EvalCommand& command) {
   const auto readings = train::read_scenes(model, set, show_progress());
   const train::SceneEvaluation result = train::evaluate_scenes(readings, set);
   Json summary = summarize(set, result);
-  summary["trained_on"] =
-      train::count_trained_pictures({&model->training, 1}, train::likenesses_of(set.pictures));
+  summary["trained_on"] = std::ranges::count(
+      train::find_trained_pictures({&model->training, 1}, train::likenesses_of(set.pictures)), true);
   note_trained_pictures(summary["trained_on"], set.pictures.size());
   command.json ? print_line(dump_json(summary)) : print_scene_table(set, result);
   if (!command.html.empty()) publish_file(command.html, evaluation_page(command.model, set, readings));
@@ -119,7 +119,7 @@ void eval_scenes(const EvalCommand& command) {
 int run(const EvalCommand& command) {
   OutputGuard guard;
   guard.reads_model(command.model).reads_data(command.data.path).reads(command.data.groups);
-  guard.writes_document(command.html);
+  guard.writes_document(command.html, OutputKind::kPage);
   is_scene_model(command.model) ? eval_scenes(command) : eval_detector(command, guard);
   return 0;
 }

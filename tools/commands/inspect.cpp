@@ -48,8 +48,8 @@ std::string inspect_detector(const InspectCommand& command, OutputGuard& guard) 
   if (!command.data.path.empty()) {
     dataset = train::load_dataset(command.data.path, train::Split::for_training(command.data.split));
     guard.reads(dataset);
-    report_problems(dataset.problems);
     train::match_labels(*model, dataset);
+    report_problems(dataset.problems);
     results = train::evaluate(model, dataset, {}, show_progress());
   }
   return model_page(command.model, *model, dataset, results);
@@ -88,7 +88,7 @@ std::string inspect_scenes(const InspectCommand& command) {
 int run(const InspectCommand& command) {
   OutputGuard guard;
   guard.reads_model(command.model).reads_data(command.data.path).reads(command.data.groups);
-  guard.writes_document(command.html);
+  guard.writes_document(command.html, OutputKind::kPage);
   const std::string page =
       is_scene_model(command.model) ? inspect_scenes(command) : inspect_detector(command, guard);
   if (!command.html.empty()) publish_file(command.html, page);

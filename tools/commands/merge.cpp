@@ -22,7 +22,7 @@ void declare(CLI::App& app, MergeCommand& command) {
 int run(const MergeCommand& command) {
   OutputGuard guard;
   for (const std::string& name : command.models) guard.reads_model(name);
-  guard.writes_document(command.output);
+  guard.writes_document(command.output, OutputKind::kModel);
   Model merged;
   std::map<std::string, std::string> origin;
   for (const std::string& name : command.models) {

@@ -70,11 +70,29 @@ inline void add_areas(CLI::App& app, ScanOptions& scan) {
 }
 
 inline void add_inputs(CLI::App& app, JobOptions& job) {
-  app.add_option("input", job.inputs, "Pictures, folders and videos; or cameras, as URIs or devices")
+  app.add_option("input", job.arguments,
+                 "Pictures, folders and videos; or cameras, as URIs or devices. env:NAME and @FILE stand for "
+                 "the URI that they hold")
       ->required()
       ->default_str("");
   add_repeated(app, "--name", job.names, "The camera's name in the records; once for each camera");
-  app.add_flag("--overwrite", job.overwrite, "Also replace pictures and videos that subcat did not write");
+  app.add_option("--ca", job.ca_file,
+                 "Trust these certificates, in PEM: a camera's or a broker's own, or their issuer's")
+      ->type_name("FILE");
+  const auto set_size = [&job](const std::pair<int, int>& size) {
+    std::tie(job.camera_mode.width, job.camera_mode.height) = size;
+  };
+  app.add_option_function<std::pair<int, int>>("--camera-size", set_size,
+                                               "A webcam's frame size; by default the nearest to 1280x720")
+      ->delimiter('x')
+      ->check(CLI::Range(1, kMaxFrameSide).description(""))
+      ->type_name("WxH");
+  app.add_option("--camera-rate", job.camera_mode.rate,
+                 "A webcam's frames a second; by default the nearest to 30")
+      ->check(CLI::Range(0.1, 1000.0))
+      ->default_str("");
+  app.add_flag("--overwrite", job.overwrite,
+               "Also replace files that subcat did not write, or of another kind; never a model");
 }
 
 inline CLI::Option* add_copy(CLI::App& app, JobOptions& job, const char* description) {

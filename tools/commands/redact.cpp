@@ -45,7 +45,9 @@ class Redact : public Task {
   void name_inputs(OutputGuard& guard) const override {
     for (const std::string& model : command_.models) guard.reads_model(model);
   }
-  void name_outputs(OutputGuard& guard) const override { guard.writes_document(command_.review); }
+  void name_outputs(OutputGuard& guard) const override {
+    guard.writes_document(command_.review, OutputKind::kPage);
+  }
   bool needs_color() const override { return redactor_.needs_color(); }
   double lookahead() const override { return Hindsight::kSeconds; }
 
@@ -55,13 +57,17 @@ class Redact : public Task {
   void paint(gst::MappedFrame& copy, const Record& record, double time) override {
     const auto [areas, doubt] = redactor_.decide(record, time);
     gst::hide(copy.get(), areas, command_.method);
-    if (!command_.review.empty()) review_.offer(copy.view(), record, time, doubt);
+    if (!command_.review.empty()) review_.offer(copy, record, time, doubt);
   }
 
   void end(Log& /*log*/) override {
     const std::string summary = redactor_.summary();
     fmt::print(stderr, "{}\n", summary);
-    if (!command_.review.empty()) publish_file(command_.review, review_.page(summary));
+    if (command_.review.empty()) return;
+    publish_file(command_.review, review_.page(summary));
+    if (command_.job.inputs.size() == 1) return;
+    for (const auto& [number, source] : review_.shown_inputs())
+      fmt::print(stderr, "Input {} of the review is {}\n", number, source);
   }
 
  private:
@@ -72,7 +78,7 @@ class Redact : public Task {
 
 int run(const RedactCommand& command) {
   if (command.job.output.empty()) throw Error("the output's name is empty");
-  return run_job(command.job, [&](const auto& /*camera*/) { return std::make_unique<Redact>(command); });
+  return run_job(command.job, [&](const Input& /*first*/) { return std::make_unique<Redact>(command); });
 }
 
 }  // namespace

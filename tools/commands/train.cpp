@@ -120,7 +120,7 @@ Dataset gather(const TrainCommand& command, Footage& footage) {
   for (const Paths& paths : {command.datasets, command.positives, command.negatives}) {
     for (const Path& path : paths) guard.reads_data(path);
   }
-  guard.reads_model(command.from).writes_document(command.output);
+  guard.reads_model(command.from).writes_document(command.output, OutputKind::kModel);
   Dataset all;
   for (const Path& path : command.datasets) all.append(train::load_dataset(path, split));
   for (const Path& path : command.positives) {
@@ -131,7 +131,6 @@ Dataset gather(const TrainCommand& command, Footage& footage) {
   for (const Path& path : command.negatives) add_negatives(all, path, split, footage);
   guard.reads(all);
   train::unify_labels(all);
-  report_problems(all.problems, std::numeric_limits<size_t>::max());
   return all;
 }
 
@@ -141,6 +140,7 @@ int run_adaptation(const TrainCommand& command) {
   Footage footage;
   Dataset backgrounds = gather(command, footage);
   train::match_labels(*model, backgrounds);
+  report_problems(backgrounds.problems, std::numeric_limits<size_t>::max());
   const Model adapted = train::adapt(*model, backgrounds, command.options.labels,
                                      command.options.memory_bytes, show_progress());
   publish_model(adapted, command.output);
@@ -162,7 +162,9 @@ int run(const TrainCommand& command) {
   options.features = chosen_features(command);
   if (!command.from.empty()) options.base = command.from;
   Footage footage;
-  const Dataset dataset = gather(command, footage);
+  Dataset dataset = gather(command, footage);
+  train::note_dropped_labels(dataset, options);
+  report_problems(dataset.problems, std::numeric_limits<size_t>::max());
   options.checkpoint_folder = command.output.string() + ".resume";
   const Model model = train::train_detector(dataset, options, show_progress());
   command.json ? print_line(train::summarize_training(model)) : print_held_out(model);

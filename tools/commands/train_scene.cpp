@@ -64,7 +64,7 @@ int run(const TrainSceneCommand& command) {
       .reads_model(command.options.base)
       .reads_data(command.data.path)
       .reads(command.data.groups)
-      .writes_document(command.output);
+      .writes_document(command.output, OutputKind::kModel);
   Footage footage;
   train::SceneSet set =
       train::load_scene_set(command.data.path, train::Split::for_training(command.data.split),
@@ -73,10 +73,10 @@ int run(const TrainSceneCommand& command) {
   report_problems(set.problems, std::numeric_limits<size_t>::max());
   const train::SceneTraining result = train::train_scenes(set, command.options, show_progress());
   publish_model(result.model, command.output);
-  if (result.trials[0].pictures == 0) {
+  if (result.trials[0].pictures == 0 || result.flattered) {
     fmt::print(
-        "Nothing could be held out, so the model is not measured: that takes two clips or pictures of a "
-        "label.\n");
+        "Nothing could be held out, so the model is not measured: that takes two unlike clips or pictures of "
+        "each label.\n");
     print_how_to_run("subcatscene", command.output);
     return 0;
   }

@@ -5,6 +5,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "support/console.h"
 #include "train/data/image_file.h"
 #include "train/data/jpeg_file.h"
 
@@ -32,12 +33,19 @@ std::string element(const char* tag, const std::string& text) {
   return fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text));
 }
 
-std::string page(const std::string& title, const std::string& body) {
+std::string page(const std::string& title, const std::string& body, bool sharing) {
+  std::string items;
+  for (const Warning& warning : warnings_so_far()) {
+    items += element("li", !sharing                ? warning.message
+                           : warning.cause.empty() ? "There was an error; the terminal has it."
+                                                   : "A file or camera: " + warning.cause);
+  }
   return fmt::format(
       "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n<meta name=viewport "
       "content='width=device-width'>\n"
       "{}<style>{}</style>\n{}{}</html>\n",
-      element("title", title), kStyle, element("h1", title), body);
+      element("title", title), kStyle, element("h1", title),
+      (items.empty() ? "" : element("h2", "Warnings") + "<ul>" + items + "</ul>\n") + body);
 }
 
 std::string row(const std::string& figures) { return "<div class=row>" + figures + "</div>\n"; }

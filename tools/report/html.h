@@ -10,7 +10,8 @@
 namespace subcat::tool::html {
 
 std::string element(const char* tag, const std::string& text);
-std::string page(const std::string& title, const std::string& body);
+/// It begins with the warnings that the terminal has given. For `sharing`, they name no file.
+std::string page(const std::string& title, const std::string& body, bool sharing = false);
 /// Figures side by side, wrapping as needed.
 std::string row(const std::string& figures);
 std::string figure(const std::string& content, const std::string& caption);

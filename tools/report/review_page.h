@@ -16,18 +16,24 @@ class Review {
     std::string reason;
   };
 
-  void offer(const FrameView& redacted, const Record& record, double time, const Doubt& doubt);
+  void offer(gst::MappedFrame& redacted, const Record& record, double time, const Doubt& doubt);
+  /// It calls the inputs by their numbers, as their names may tell who is in them.
   std::string page(const std::string& summary) const;
+  /// The inputs that the page shows, by number.
+  std::map<int, std::string> shown_inputs() const;
 
  private:
   struct Moment {
     double doubt;
+    int input;
     std::string source;
     double time;
     std::string caption;
     cv::Mat pixels;
   };
   std::vector<Moment> moments_;  // Most doubtful first.
+  int inputs_ = 0;
+  std::string last_source_;
 };
 
 }  // namespace subcat::tool

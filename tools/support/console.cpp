@@ -9,9 +9,10 @@
 #include <chrono>
 #include <cstdio>
 #include <memory>
+#include <mutex>
 
 #include "subcat/error.h"
-#include "support/secrets.h"
+#include "support/address.h"
 #include "train/data/text.h"
 
 namespace subcat::tool {
@@ -54,6 +55,17 @@ bool is_plain(const std::string& text) {
   });
 }
 
+std::mutex warnings_mutex;  // Guards the next.
+std::vector<Warning> warnings;
+
+void warn(const char* prefix, const std::string& message, const std::string& cause) {
+  constexpr size_t kMostKept = 1000;
+  const Warning warning{without_secrets(message), without_secrets(cause)};
+  std::fprintf(stderr, "%s%s\n", prefix, warning.message.c_str());
+  const std::lock_guard lock(warnings_mutex);
+  if (warnings.size() < kMostKept) warnings.push_back(warning);
+}
+
 }  // namespace
 
 void flush_output() {
@@ -66,16 +78,26 @@ void print_line(const std::string& line) {
   flush_output();
 }
 
-void report_error(const char* message) noexcept {
-  std::fprintf(stderr, "subcat: %s\n", without_secrets(message).c_str());
+void report_error(const char* message) noexcept { warn("subcat: ", message, ""); }
+
+void report(const Error& error) noexcept {
+  warn("subcat: ", error.what(), error.cause() == error.what() ? "" : error.cause());
+}
+
+void report_skipped(const std::filesystem::path& file, const std::string& cause) {
+  report(Error(file, cause + "; skipped"));
+}
+
+std::vector<Warning> warnings_so_far() {
+  const std::lock_guard lock(warnings_mutex);
+  return warnings;
 }
 
 void report_problems(const std::vector<train::Problem>& problems, size_t limit) {
   if (problems.empty()) return;
   fmt::print(stderr, "{} problem{} in the data:\n", problems.size(), problems.size() == 1 ? "" : "s");
-  for (size_t i = 0; i < std::min(limit, problems.size()); ++i)
-    fmt::print(stderr, "  {}\n", problems[i].describe());
-  if (problems.size() > limit) fmt::print(stderr, "  and {} more\n", problems.size() - limit);
+  for (size_t i = 0; i < std::min(limit, problems.size()); ++i) warn("  ", problems[i].describe(), "");
+  if (problems.size() > limit) warn("  ", fmt::format("and {} more", problems.size() - limit), "");
 }
 
 train::ProgressCallback show_progress() {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "subcat/error.h"
 #include "train/data/dataset.h"
 #include "train/progress.h"
 
@@ -14,6 +15,16 @@ void print_line(const std::string& line);
 void flush_output();
 
 void report_error(const char* message) noexcept;
+/// The same, for a message that begins with a file's name.
+void report(const Error& error) noexcept;
+void report_skipped(const std::filesystem::path& file, const std::string& cause);
+
+struct Warning {
+  std::string message;
+  std::string cause;  ///< Without the name of its file. Empty if that cannot be told apart.
+};
+/// The first thousand things that have been reported, for pages to repeat.
+std::vector<Warning> warnings_so_far();
 
 /// Lists up to `limit` problems under one heading.
 void report_problems(const std::vector<train::Problem>& problems, size_t limit = 20);

@@ -17,7 +17,7 @@ void report_losses(const train::Dataset& dataset, train::ExportFormat format) {
   for (const std::string& loss : train::losses_of(dataset, format)) report_error(loss.c_str());
 }
 
-void publish_dataset(const train::Dataset& dataset, const std::vector<std::string>& labels,
+void publish_dataset(const train::Dataset& dataset, const std::vector<train::Class>& classes,
                      train::ExportFormat format, const Path& folder) {
   require_new_folder(folder);
   const Path staging = folder / fmt::format(".subcat-{}", getpid());
@@ -25,7 +25,7 @@ void publish_dataset(const train::Dataset& dataset, const std::vector<std::strin
   const bool made = fs::create_directories(folder, error);
   if (error) throw write_error(folder, error.value());
   try {
-    train::write_dataset(dataset, labels, format, staging);
+    train::write_dataset(dataset, classes, format, staging);
   } catch (const Error&) {
     fs::remove_all(made ? folder : staging, error);
     throw;

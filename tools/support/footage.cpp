@@ -9,13 +9,6 @@
 namespace subcat::tool {
 namespace {
 
-Descriptor store(std::string_view bytes) {
-  const Path folder = g_get_tmp_dir();
-  Descriptor file = nameless_file(folder);
-  if (!file || !file.write(bytes)) throw write_error(folder);
-  return file;
-}
-
 void allow_many_open_files() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
@@ -38,13 +31,13 @@ train::ClipReader Footage::clip_reader() {
 
 Path Footage::keep(std::string_view bytes) {
   allow_many_open_files();
-  return files_.emplace_back(store(bytes)).path();
+  return files_.emplace_back(temporary_file(bytes)).path();
 }
 
 train::Dataset Footage::add(const Path& video, size_t most_frames) {
   allow_many_open_files();
   std::vector<std::pair<train::Picture, Descriptor>> frames;
-  VideoReader reader(video);
+  VideoReader reader({.path = video});
   // The length is not known in advance, so whenever there are too many, every second one goes.
   int64_t step = 1;
   for (int64_t index = 0; const auto frame = reader.next_frame(); ++index) {
@@ -55,7 +48,7 @@ train::Dataset Footage::add(const Path& video, size_t most_frames) {
       step *= 2;
     }
     const gst::MappedFrame mapped(frame->buffer.get(), frame->info, GST_MAP_READ);
-    Descriptor file = store(
+    Descriptor file = temporary_file(
         train::encode_picture(train::bgr_of(mapped.view(), {frame->info.width, frame->info.height}), ".jpg"));
     train::Picture picture{.path = file.path(),
                            .width = frame->info.width,
@@ -63,9 +56,10 @@ train::Dataset Footage::add(const Path& video, size_t most_frames) {
                            .use = train::Use::kBackground};
     frames.emplace_back(std::move(picture), std::move(file));
   }
-  if (const auto damage = reader.damage()) throw Error(damage->what());
+  if (const auto damage = reader.damage()) throw Error(video, damage->cause());
   train::Dataset dataset{.format = "unlabelled"};
   for (auto& [picture, file] : frames) {
+    picture.clip = video;
     picture.likeness = train::examine_picture(picture.path).likeness;
     dataset.pictures.push_back(std::move(picture));
     files_.push_back(std::move(file));

@@ -4,6 +4,7 @@
 
 #include "subcat/error.h"
 #include "support/console.h"
+#include "support/remote.h"
 #include "train/data/image_file.h"
 
 namespace subcat::tool {
@@ -17,16 +18,21 @@ void report_unlisted(const Path& folder) {
     const bool hidden = it->path().filename().string().starts_with('.');
     const bool closed = it->is_directory(ignored) && access(it->path().c_str(), R_OK | X_OK) != 0;
     if (!hidden && !closed) continue;
-    report_skipped(it->path().string() + (hidden ? ": hidden" : ": cannot be read"));
+    report_skipped(it->path(), hidden ? "hidden" : "cannot be read");
     it.disable_recursion_pending();
   }
 }
 
 }  // namespace
 
-std::vector<Input> list_inputs(const Paths& paths) {
+std::vector<Input> list_inputs(const Paths& arguments, const Path& ca_file) {
   std::vector<Input> inputs;
-  for (const Path& given : paths) {
+  for (const Path& argument : arguments) {
+    const Path given = dereferenced(argument);
+    if (std::optional<Input> remote = as_remote(given, ca_file)) {
+      inputs.push_back(std::move(*remote));
+      continue;
+    }
     g_autofree char* local = given.native().starts_with("file://")
                                  ? g_filename_from_uri(given.c_str(), nullptr, nullptr)
                                  : nullptr;
@@ -41,7 +47,7 @@ std::vector<Input> list_inputs(const Paths& paths) {
       if (const MediaKind kind = kind_of(file); kind != MediaKind::kOther) {
         inputs.push_back({file, file.lexically_relative(path), kind, true});
       } else {
-        report_skipped(file.string() + ": not a picture or a video");
+        report_skipped(file, "not a picture or a video");
       }
     }
     if (inputs.size() == before) throw Error(path, "holds no pictures or videos");
@@ -56,10 +62,6 @@ std::string safe_name(const std::string& text) {
   std::ranges::replace_if(
       name, [](char c) { return static_cast<signed char>(c) > 0 && !g_ascii_isalnum(c) && c != '-'; }, '_');
   return name.starts_with('-') ? "_" + name : name;
-}
-
-void report_skipped(const std::string& file_and_cause) {
-  report_error((file_and_cause + "; skipped").c_str());
 }
 
 }  // namespace subcat::tool

@@ -8,15 +8,15 @@
 #include "support/interruption.h"
 #include "support/picture_output.h"
 #include "support/runner.h"
+#include "support/video/camera_pipeline.h"
 #include "support/video/containers.h"
-#include "support/video/live_reader.h"
 
 namespace subcat::tool {
 namespace {
 
 bool goes_into_folder(const JobOptions& options) {
   std::error_code ignored;
-  return options.inputs.size() > 1 || fs::is_directory(options.inputs[0], ignored) ||
+  return options.inputs.size() > 1 || options.inputs[0].in_folder ||
          fs::is_directory(options.output, ignored) || !options.output.has_filename();
 }
 
@@ -28,20 +28,19 @@ Path output_for(const JobOptions& options, const Input& input) {
   return names_a_container(output) ? output : output += ".webm";
 }
 
-std::vector<Input> list_cameras(const JobOptions& options) {
+void name_cameras(JobOptions& options) {
   if (options.names.size() > options.inputs.size()) throw Error("there are more --name options than cameras");
-  std::vector<Input> cameras;
   std::set<std::string> names;
-  for (const Path& path : options.inputs) {
-    const size_t index = cameras.size();
+  for (Input& camera : options.inputs) {
+    const size_t index = names.size();
     const std::string name =
         index < options.names.size() ? options.names[index] : fmt::format("camera{}", index + 1);
     if (name.empty() || !names.insert(name).second)
       throw Error(fmt::format("each camera needs a name of its own, and \"{}\" is not", name));
-    cameras.push_back(
-        {.path = path, .name = safe_name(name) + ".mkv", .kind = MediaKind::kVideo, .camera = name});
+    camera.name = safe_name(name) + ".mkv";
+    camera.camera = name;
+    camera.mode = options.camera_mode;
   }
-  return cameras;
 }
 
 void guard_outputs(const JobOptions& options, const std::vector<Input>& inputs,
@@ -51,37 +50,36 @@ void guard_outputs(const JobOptions& options, const std::vector<Input>& inputs,
   for (const Input& input : inputs) guard.reads(input.path);
   guard.writes_standard_output();
   // A log may also go to a pipe or a device.
-  if (!fs::is_other(options.log)) guard.writes_document(options.log);
+  if (!fs::is_other(options.log)) guard.writes_document(options.log, options.log_kind);
   for (const auto& task : tasks) task->name_outputs(guard);
   if (options.output.empty()) return;
   if (goes_into_folder(options) && fs::exists(options.output) && !fs::is_directory(options.output))
     throw Error(options.output, "is a file, but a folder or several inputs need a folder as their output");
   for (const Input& input : inputs) {
-    if (std::error_code ignored; is_live(input.path) || fs::exists(input.path, ignored))
-      guard.writes_media(input.output);
+    if (std::error_code ignored; input.live || input.address || fs::exists(input.file(), ignored))
+      guard.writes_media(input.output, input.live);
   }
 }
 
 }  // namespace
 
-bool JobOptions::is_live() const {
-  const auto cameras = std::ranges::count_if(inputs, tool::is_live);
-  if (cameras > 0 && cameras < std::ssize(inputs)) throw Error("files and cameras cannot be in one job");
-  return cameras > 0;
+void JobOptions::find_inputs() {
+  if (!ca_file.empty()) require_certificates(ca_file);
+  inputs = list_inputs(arguments, ca_file);
+  if (std::ranges::count(inputs, !is_live(), &Input::live) > 0)
+    throw Error("files and cameras cannot be in one job");
+  if (is_live()) return name_cameras(*this);
+  if (names.size() > 1) throw Error("files take one --name, for all of them");
+  for (Input& input : inputs) input.camera = names.empty() ? std::nullopt : std::optional(names[0]);
 }
 
 int run_job(const JobOptions& options, const TaskMaker& make_task) {
   const bool live = options.is_live();
-  if (!live && options.names.size() > 1) throw Error("files take one --name, for all of them");
-  const std::optional<std::string> name =
-      options.names.empty() ? std::nullopt : std::optional(options.names[0]);
   std::vector<std::unique_ptr<Task>> tasks;
-  if (!live) tasks.push_back(make_task(name));
-  std::vector<Input> inputs = live ? list_cameras(options) : list_inputs(options.inputs);
+  std::vector<Input> inputs = options.inputs;
   for (Input& input : inputs) {
     input.output = output_for(options, input);
-    if (live) tasks.push_back(make_task(input.camera));
-    if (!live) input.camera = name;
+    if (live || tasks.empty()) tasks.push_back(make_task(input));
   }
   guard_outputs(options, inputs, tasks);
 

@@ -1,12 +1,13 @@
 // The one way in which a command goes through pictures, folders, videos and cameras.
 #pragma once
 
+#include "support/input.h"
 #include "support/task.h"
 
 namespace subcat::tool {
 
 struct JobOptions {
-  Paths inputs;
+  Paths arguments;
   std::vector<std::string> names;  ///< Of cameras, in order.
   Path output;  ///< A copy of each input, which the task paints on. A folder, unless there is one input file.
   Path log;
@@ -15,8 +16,15 @@ struct JobOptions {
   bool progress = false;  ///< On a terminal, show how far each video has come.
   bool log_gaps = true;
 
-  /// Whether the inputs are cameras. Throws Error if only some are.
-  bool is_live() const;
+  OutputKind log_kind = OutputKind::kRecords;
+  Path ca_file;
+  CameraMode camera_mode;
+
+  std::vector<Input> inputs;  ///< What the arguments stand for.
+
+  /// Fills `inputs`, and names the cameras. Throws Error if only some are cameras.
+  void find_inputs();
+  bool is_live() const { return inputs.at(0).live; }
 };
 
 /// An input that fails is reported, and the rest go on. Cameras run side by side, until the user interrupts.

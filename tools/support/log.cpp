@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <sys/file.h>
 #include <tuple>
 
 namespace subcat::tool {
@@ -34,6 +35,28 @@ void Log::put(const std::string& text) {
   const int cause = errno;
   if (size >= 0) std::ignore = ftruncate(file_.number(), size);
   throw LogError(write_error(path_.empty() ? "standard output" : path_, cause).what());
+}
+
+void Log::revise(const std::string& earlier, const std::string& lines) {
+  constexpr off_t kSearched = 1 << 18;  // Beside the earlier lines: what others may have added since.
+  begin();
+  const std::lock_guard lock(mutex_);
+  const Descriptor file(open(file_.path().c_str(), O_RDWR | O_CLOEXEC));
+  flock(file.number(), LOCK_EX);
+  const off_t size = std::max<off_t>(lseek(file.number(), 0, SEEK_END), 0);
+  std::string tail(earlier.empty() ? 0 : std::min<off_t>(size, kSearched + std::ssize(earlier)), '\0');
+  const bool is_read =
+      pread(file.number(), tail.data(), tail.size(), size - std::ssize(tail)) == std::ssize(tail);
+  tail.erase(0, tail.rfind(earlier));
+  // It is written over, and not cut first, so that a kill at any moment leaves the counts.
+  const auto put_at_tail = [&, start = size - std::ssize(tail)](const std::string& text) {
+    return lseek(file.number(), start, SEEK_SET) == start && file.write(text) &&
+           ftruncate(file.number(), start + std::ssize(text)) == 0;
+  };
+  if (is_read && put_at_tail(tail.substr(std::min(earlier.size(), tail.size())) + lines)) return;
+  const int cause = errno;
+  if (is_read) put_at_tail(tail);
+  throw LogError(write_error(path_, cause).what());
 }
 
 }  // namespace subcat::tool

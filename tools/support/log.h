@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "subcat/outputs.h"
 #include "support/descriptor.h"
 
 namespace subcat::tool {
@@ -16,12 +17,17 @@ struct LogError : std::runtime_error {
 /// Lines, each written at once, so that a reader is never behind and a kill leaves whole lines. Thread-safe.
 class Log {
  public:
-  /// `path` is empty for standard output. An existing file is added to, or else stays until there is a line
-  /// to put in it. `heading` begins a new file.
+  /// `path` is empty for standard output. An existing file is added to if `append` is set or it holds a
+  /// camera's history; else it stays until there is a line to put in it. `heading` begins a new file.
   Log(Path path, bool append, std::string heading = {})
-      : path_(std::move(path)), append_(append), heading_(std::move(heading)) {}
+      : path_(std::move(path)),
+        append_(append || holds_camera_history(path_)),
+        heading_(std::move(heading)) {}
 
   void write(const std::string& line) { put(line + '\n'); }
+  /// Takes `earlier` lines out of the end of a file, if they are still there, and adds `lines`. Other
+  /// processes may do the same meanwhile.
+  void revise(const std::string& earlier, const std::string& lines);
   /// Makes the file even if no line comes.
   void begin() { put({}); }
 

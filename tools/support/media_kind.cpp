@@ -4,7 +4,6 @@
 
 #include <set>
 
-#include "support/video/gif.h"
 #include "support/video/pipeline.h"
 #include "train/data/image_file.h"
 #include "train/data/text.h"
@@ -37,10 +36,7 @@ MediaKind kind_of_content(const Path& path) {
   const FileBytes bytes(path);
   if (bytes.view().empty()) return MediaKind::kOther;
   const std::string_view format = train::picture_format(bytes.view());
-  if (format == "GIF") {
-    const Gif gif = split_gif(bytes.view());
-    return gif.whole && gif.frames.size() == 1 ? MediaKind::kPicture : MediaKind::kVideo;
-  }
+  if (format != "AVIF" && train::is_animation(bytes.view())) return MediaKind::kVideo;
   if (!format.empty())
     return !train::is_image_file(path) && is_jpeg_stream(bytes.view()) ? MediaKind::kVideo
                                                                        : MediaKind::kPicture;

@@ -76,12 +76,17 @@ void OutputGuard::claim(const Path& path) {
   if (access(path.c_str(), W_OK) != 0) throw write_error(path);
 }
 
+bool OutputGuard::may_overwrite(const Path& path) const {
+  return overwrite_ == Overwrite::kYes && kind_of_output(path) != OutputKind::kModel &&
+         !holds_camera_history(path);
+}
+
 void OutputGuard::refuse_to_replace(const Path& path, const char* reason) const {
   throw Error(path, fmt::format("{}, so it is not replaced. Name another output, or {}", reason,
                                 overwrite_ == Overwrite::kNo ? "give --overwrite" : "remove it"));
 }
 
-OutputGuard& OutputGuard::writes_document(const Path& path) {
+OutputGuard& OutputGuard::writes_document(const Path& path, OutputKind kind) {
   if (path.empty()) return *this;
   claim(path);
   require_writable(path);
@@ -91,15 +96,20 @@ OutputGuard& OutputGuard::writes_document(const Path& path) {
     if (may_describe_data(target) && target.string().starts_with(folder.string()))
       throw Error(path, "would overwrite a file of the data set");
   }
-  if (overwrite_ != Overwrite::kYes && kind_of_content(path) != MediaKind::kOther)
-    refuse_to_replace(path, "is a picture or video");
+  if (may_overwrite(path)) return *this;
+  if (kind_of_content(path) != MediaKind::kOther) refuse_to_replace(path, "is a picture or video");
+  require_replaceable(path, kind);
   return *this;
 }
 
-void OutputGuard::writes_media(const Path& path) {
+void OutputGuard::writes_media(const Path& path, bool from_camera) {
   claim(path);
-  if (overwrite_ != Overwrite::kYes && holds_something(path) && !has_software_tag(path))
-    refuse_to_replace(path, "exists and was not written by subcat");
+  if (!holds_something(path) || may_overwrite(path)) return;
+  require_replaceable(path, OutputKind::kOther);
+  const std::string software = software_of(path);
+  if (software.empty()) refuse_to_replace(path, "exists and was not written by subcat");
+  // A further recording goes beside it.
+  if (software == kRecordingSoftware && !from_camera) refuse_to_replace(path, "is a camera's recording");
 }
 
 void OutputGuard::writes_standard_output() const {

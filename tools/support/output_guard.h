@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "subcat/outputs.h"
 #include "support/path.h"
 #include "train/data/dataset.h"
 
@@ -24,15 +25,16 @@ class OutputGuard {
   /// Its pictures and annotations, wherever they lie. As they are known late, this may follow the outputs.
   OutputGuard& reads(const train::Dataset& dataset);
 
-  /// A model, page or log. It does not replace a picture or video.
-  OutputGuard& writes_document(const Path& path);
-  /// A picture or video. It replaces only one that subcat wrote. Its folder need not exist yet.
-  void writes_media(const Path& path);
+  /// It replaces only a file of its own kind. With Overwrite::kYes, it replaces any but a model.
+  OutputGuard& writes_document(const Path& path, OutputKind kind);
+  /// A picture or video. It replaces only one that subcat made from a file. Its folder need not exist yet.
+  void writes_media(const Path& path, bool from_camera = false);
   /// For a shell's `>>`.
   void writes_standard_output() const;
 
  private:
   void claim(const Path& path);
+  bool may_overwrite(const Path& path) const;
   void refuse_to_replace(const Path& path, const char* reason) const;
 
   Overwrite overwrite_;

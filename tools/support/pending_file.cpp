@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <glib.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 
@@ -16,6 +17,13 @@ Descriptor nameless_file(const Path& folder) {
   std::string name = folder / ".subcat-XXXXXX";
   file = Descriptor(mkostemp(name.data(), O_CLOEXEC));
   if (file) unlink(name.c_str());
+  return file;
+}
+
+Descriptor temporary_file(std::string_view bytes) {
+  const Path folder = g_get_tmp_dir();
+  Descriptor file = nameless_file(folder);
+  if (!file || !file.write(bytes)) throw write_error(folder);
   return file;
 }
 

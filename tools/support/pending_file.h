@@ -8,12 +8,15 @@ namespace subcat::tool {
 /// Not open, with `errno` set, on failure.
 Descriptor nameless_file(const Path& folder);
 
+/// Such a file with these bytes, in the folder for temporary ones. Throws Error.
+Descriptor temporary_file(std::string_view bytes);
+
 /// An output that gets its name only when it is finished. All calls throw Error.
 class PendingFile {
  public:
   explicit PendingFile(Path path);
 
-  int descriptor() const { return file_.number(); }
+  const Descriptor& descriptor() const { return file_; }
   void write(std::string_view bytes);
 
   /// Takes the place of any file of its name, or of the one that a link of that name points to.

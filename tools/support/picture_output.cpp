@@ -4,9 +4,8 @@
 #include <set>
 
 #include "support/media_kind.h"
-#include "support/pending_file.h"
 #include "support/software_tag.h"
-#include "support/video/pipeline.h"
+#include "support/video/streams.h"
 #include "train/data/image_file.h"
 
 namespace subcat::tool {
@@ -22,14 +21,8 @@ void require_picture_name(const Path& path) {
 }
 
 void paint_on(cv::Mat& pixels, const std::function<void(gst::MappedFrame&)>& paint) {
-  start_gstreamer();
-  GstVideoInfo info;
-  gst_video_info_set_format(&info, GST_VIDEO_FORMAT_BGR, pixels.cols, pixels.rows);
-  info.stride[0] = static_cast<int>(pixels.step);
-  info.size = pixels.step * pixels.rows;
-  const gst::BufferPtr buffer(
-      gst_buffer_new_wrapped_full({}, pixels.data, info.size, 0, info.size, nullptr, nullptr));
-  gst::MappedFrame frame(buffer.get(), info, GST_MAP_READWRITE);
+  const VideoFrame around = frame_around(pixels);
+  gst::MappedFrame frame(around.buffer.get(), around.info, GST_MAP_READWRITE);
   paint(frame);
 }
 
@@ -45,6 +38,24 @@ void publish_picture(const Path& path, const cv::Mat& pixels) {
   }
   add_software_tag(bytes);
   publish_file(path, bytes);
+}
+
+bool PagedPicture::is_named_by(const Path& path) {
+  return extension_of(path) == ".tif" || extension_of(path) == ".tiff";
+}
+
+void PagedPicture::add(const cv::Mat& pixels) try {
+  train::append_page(file_.descriptor().number(), pixels);
+} catch (const Error&) {
+  throw write_error(path_);
+}
+
+void PagedPicture::publish() {
+  std::string tag;  // TIFF has it at its end.
+  add_software_tag(tag);
+  lseek(file_.descriptor().number(), 0, SEEK_END);
+  file_.write(tag);
+  file_.publish();
 }
 
 }  // namespace subcat::tool

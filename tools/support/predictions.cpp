@@ -33,9 +33,13 @@ void Predictions::add(const JobFrame& frame, const Detections& found) {
   const Record& record = frame.record;
   train::Picture picture{.path = record.source.value_or(""), .width = record.width, .height = record.height};
   for (const Detection& object : found.accepted) picture.objects.push_back({object.label, object.box});
-  if (frame.is_picture) return dataset_.pictures.push_back(std::move(picture));
+  if (!frame.file.empty()) {
+    picture.name = frame.name;
+    picture.path = frame.file;
+    return dataset_.pictures.push_back(std::move(picture));
+  }
 
-  picture.name = fmt::format("{}-{:06}.jpg", record.camera.value_or(picture.path.stem()), record.frame);
+  picture.name = fmt::format("{}-{:06}.jpg", record.camera.value_or(frame.name.stem()), record.frame);
   Choice& added =
       choices_.emplace_back(Choice{picture, {}, train::bgr_of(frame.view, {32, 24}), doubt_of(found)});
   find_nearest(added);
@@ -50,9 +54,7 @@ void Predictions::add(const JobFrame& frame, const Detections& found) {
       if (1 + cv::norm(other.thumbnail, gone) <= other.nearest) find_nearest(other);
     }
   }
-  if (choices_.back().jpeg.empty())
-    choices_.back().jpeg =
-        train::encode_picture(train::bgr_of(frame.view, {record.width, record.height}), ".jpg");
+  if (choices_.back().jpeg.empty()) choices_.back().jpeg = train::encode_picture(frame.picture(), ".jpg");
 }
 
 void Predictions::end_input() {

@@ -14,8 +14,7 @@ using Names = std::vector<std::string>;
 
 // A missed face costs more than a needless blur, so tracks begin at this share of the usual threshold.
 constexpr float kTrackedShare = 0.5F;
-constexpr int kLeastPerson = 76;      // The height of one whose head is as small as the least face.
-constexpr int kSightingsToCount = 3;  // In a video, fewer are mostly pieces of a track that was counted.
+constexpr int kLeastPerson = 76;  // The height of one whose head is as small as the least face.
 
 bool has(const Names& names, const std::string& name) { return std::ranges::count(names, name) > 0; }
 
@@ -76,7 +75,8 @@ bool Redactor::needs_color() const { return std::ranges::any_of(detectors_, &Det
 void Redactor::begin() { tracker_.reset(); }
 
 void Redactor::analyze(const JobFrame& frame) {
-  if (frame.record.frame == 0) {
+  if (frame.is_first()) {
+    counted_.clear();
     hindsight_ = {};
     pending_.clear();
   }
@@ -107,17 +107,33 @@ void Redactor::analyze(const JobFrame& frame) {
   }
   now.cover.add(to_track.accepted);
 
-  const std::vector<Detection> tracked = track(tracker_, to_track, frame);
-  now.cover.add(tracked);
-  hindsight_.add(tracked, frame.time);
-  for (const Detection& object : tracked) {
+  now.tracked = track(tracker_, to_track, frame);
+  now.cover.add(now.tracked);
+  hindsight_.add(now.tracked, frame.time, tracker_.is_after_cut());
+  for (const Detection& object : now.tracked) {
     const bool sure = !thresholds_.contains(object.label) || object.confidence >= thresholds_[object.label];
-    if (!sure || object.predicted) continue;
-    int& sightings = sightings_[object.track];
-    sightings += frame.record.frame == 0 ? kSightingsToCount : 1;
-    if (sightings == kSightingsToCount) ++counts_[object.label];
+    if (sure && counted_.emplace(object.track, frame.time).second) ++counts_[object.label];
   }
-  std::erase_if(sightings_, [&](const auto& entry) { return !tracker_.holds(entry.first); });
+  for (auto& [id, held] : counted_) held = tracker_.holds(id) ? frame.time : held;
+  std::erase_if(counted_,
+                [&](const auto& entry) { return frame.time - entry.second > 2 * Hindsight::kSeconds; });
+}
+
+// Those that are mostly outside what the counted objects hide.
+void Redactor::count_doubtful(std::span<const Box> areas, std::span<const Detection> tracked,
+                              const Record& record) {
+  Cover counted;
+  for (const Detection& object : tracked) {
+    if (counted_.contains(object.track)) counted.add({&object, 1});
+  }
+  std::vector<Box> explained = counted.areas(record.width, record.height);
+  const size_t before = explained.size();
+  for (const Box& area : areas) {
+    if (std::ranges::none_of(explained, [&](const Box& other) { return share_inside(area, other) > 0.5F; }))
+      explained.push_back(area);
+  }
+  doubtful_areas_ += static_cast<int64_t>(explained.size() - before);
+  doubtful_frames_ += explained.size() > before ? 1 : 0;
 }
 
 std::pair<std::vector<Box>, Review::Doubt> Redactor::decide(const Record& record, double time) {
@@ -128,7 +144,10 @@ std::pair<std::vector<Box>, Review::Doubt> Redactor::decide(const Record& record
   for (const Detection& object : missed)
     consider(now.doubt, 0.9 * object.confidence, object.box,
              [&] { return fmt::format("a {} that was seen only before or after", object.label); });
-  return {now.cover.areas(record.width, record.height), now.doubt};
+  std::vector<Box> areas = now.cover.areas(record.width, record.height);
+  now.tracked.insert(now.tracked.end(), missed.begin(), missed.end());
+  count_doubtful(areas, now.tracked, record);
+  return {std::move(areas), now.doubt};
 }
 
 std::string Redactor::summary() const {
@@ -142,7 +161,11 @@ std::string Redactor::summary() const {
       parts.push_back(fmt::format("{} {}", count, name) +
                       (label == "head" && catches_heads_ ? " with no face found" : ""));
   }
-  return parts.empty() ? "Found nothing to hide." : fmt::format("Hid {}.", fmt::join(parts, ", and "));
+  const std::string sure = fmt::format("Hid {}.", fmt::join(parts, ", and "));
+  if (doubtful_areas_ == 0) return parts.empty() ? "Found nothing to hide." : sure;
+  const auto plural = [](int64_t count) { return count == 1 ? "" : "s"; };
+  return fmt::format("{} {} doubtful area{}, in {} frame{}.", parts.empty() ? "Hid" : sure + " Also hid",
+                     doubtful_areas_, plural(doubtful_areas_), doubtful_frames_, plural(doubtful_frames_));
 }
 
 }  // namespace subcat::tool

@@ -23,14 +23,17 @@ class Redactor {
   void analyze(const JobFrame& frame);
   /// For each analysed frame in turn, once Hindsight::kSeconds more are analysed or the input has ended.
   std::pair<std::vector<Box>, Review::Doubt> decide(const Record& record, double time);
-  /// How many objects were hidden.
+  /// How many objects were hidden, and how many areas that may be none.
   std::string summary() const;
 
  private:
   struct Pending {
     Cover cover;
     Review::Doubt doubt;
+    std::vector<Detection> tracked;
   };
+
+  void count_doubtful(std::span<const Box> areas, std::span<const Detection> tracked, const Record& record);
 
   std::vector<Detector> detectors_;
   std::map<std::string, float> thresholds_;
@@ -38,8 +41,11 @@ class Redactor {
   Tracker tracker_;
   Hindsight hindsight_;
   std::deque<Pending> pending_;
-  std::map<int64_t, int> sightings_;  // Sure ones, by track.
+  std::map<int64_t, double>
+      counted_;  // The tracks that have had a sure sighting, and when they were last held.
   std::map<std::string, int64_t> counts_;
+  int64_t doubtful_areas_ = 0;
+  int64_t doubtful_frames_ = 0;
 };
 
 }  // namespace subcat::tool

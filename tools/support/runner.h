@@ -5,6 +5,7 @@
 
 #include "support/inputs.h"
 #include "support/job.h"
+#include "support/pending_file.h"
 #include "support/video/frame_source.h"
 #include "train/data/stored_picture.h"
 
@@ -25,15 +26,26 @@ class Runner {
     cv::Mat whole;  // In BGR, if there is an output.
   };
 
-  Loaded load(const Input& input) const;
+  /// What came of going through a video's frames.
+  struct Pass {
+    std::optional<PendingFile> copy;
+    std::optional<Error> damage;
+  };
+
   template <typename Action>
   void attempt(const Input& input, const Action& action);
-  Record analyze(const Input& input, JobFrame frame);
+  Record analyze(const Input& input, JobFrame frame, Log& log);
   void make_folder_for(const Path& output) const;
+
+  Loaded load(const Input& input, int page) const;
   void process_picture(const Input& input, Loaded picture);
+  void process_page(const Input& input, Loaded& picture, int page);
   void finish_picture();
+
   void process_camera(const Input& input);
-  void process_video(const Input& input, FrameSource& source, bool live);
+  void process_file(const Input& input);
+  Pass pass_frames(const Input& input, FrameSource& source, Log& log, const Paths& further_tracks);
+  static void publish(const Input& input, Pass pass, bool endless);
 
   const JobOptions& options_;
   const bool into_folder_;

@@ -34,16 +34,15 @@ const PictureTag& tag_for(std::string_view picture) {
                        [&](const PictureTag& tag) { return picture.starts_with(tag.signature); });
 }
 
-bool video_has_tag(const Path& path) {
+std::string encoder_of(const Path& path) {
   start_gstreamer();
   g_autoptr(GstDiscoverer) discoverer = gst_discoverer_new(10 * GST_SECOND, nullptr);
   g_autoptr(GstDiscovererInfo) info = gst_discoverer_discover_uri(discoverer, uri_of(path).c_str(), nullptr);
   g_autoptr(GstDiscovererStreamInfo) stream = info ? gst_discoverer_info_get_stream_info(info) : nullptr;
-  if (!stream || !GST_IS_DISCOVERER_CONTAINER_INFO(stream)) return false;
+  if (!stream || !GST_IS_DISCOVERER_CONTAINER_INFO(stream)) return {};
   const GstTagList* tags = gst_discoverer_container_info_get_tags(GST_DISCOVERER_CONTAINER_INFO(stream));
   const char* encoder = nullptr;
-  return tags && gst_tag_list_peek_string_index(tags, GST_TAG_ENCODER, 0, &encoder) &&
-         std::string_view(encoder) == kSoftware;
+  return tags && gst_tag_list_peek_string_index(tags, GST_TAG_ENCODER, 0, &encoder) ? encoder : "";
 }
 
 }  // namespace
@@ -54,14 +53,19 @@ void add_software_tag(std::string& picture) {
   if (tag.signature == "RIFF") GST_WRITE_UINT32_LE(&picture[4], picture.size() - 8);
 }
 
-bool has_software_tag(const Path& picture_or_video) {
+std::string software_of(const Path& picture_or_video) {
   const MediaKind kind = kind_of_content(picture_or_video);
-  if (kind != MediaKind::kPicture) return kind == MediaKind::kVideo && video_has_tag(picture_or_video);
+  if (kind != MediaKind::kPicture) {
+    const std::string encoder = kind == MediaKind::kVideo ? encoder_of(picture_or_video) : "";
+    return encoder == kSoftware || encoder == kRecordingSoftware ? encoder : "";
+  }
   const FileBytes file(picture_or_video);
   const std::string_view picture = file.view();
   const PictureTag& tag = tag_for(picture);
-  if (tag.offset == kAtEnd) return picture.ends_with(tag.bytes);
-  return picture.substr(std::min(tag.offset, picture.size())).starts_with(tag.bytes);
+  const bool tagged = tag.offset == kAtEnd
+                          ? picture.ends_with(tag.bytes)
+                          : picture.substr(std::min(tag.offset, picture.size())).starts_with(tag.bytes);
+  return tagged ? kSoftware : "";
 }
 
 }  // namespace subcat::tool

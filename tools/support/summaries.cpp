@@ -19,6 +19,14 @@ void print_held_out(const Model& model) {
       fmt::print("{:>12} {:>10.2f}\n", "not measured", mixture.threshold);
     }
   }
+  for (const Mixture& mixture : model.mixtures) {
+    const auto reason = train::recorded_reason_for_no_figures(mixture);
+    if (!reason) continue;
+    fmt::print(
+        "Any figure would flatter it, as {}. To measure it, label other pictures and run subcat eval.\n",
+        *reason);
+    break;
+  }
   if (const auto alarms = train::recorded_false_alarms(model.mixtures[0])) {
     fmt::print("False alarms: {:.0f} per 100 {} that it was not trained on ({} tried).\n",
                alarms->per_hundred,

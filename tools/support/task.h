@@ -6,8 +6,11 @@
 
 #include "gst/video_frame.h"
 #include "subcat/record.h"
+#include "support/input.h"
 #include "support/log.h"
 #include "support/output_guard.h"
+#include "train/data/color_management.h"
+#include "train/data/image_file.h"
 
 namespace subcat::tool {
 
@@ -19,6 +22,16 @@ struct JobFrame {
   int reduction = 1;  ///< By which `view` is smaller than the record says.
   bool is_picture = false;
   std::optional<double> clock;  ///< From a camera: seconds since 1970.
+  Path name;                    ///< The input's file name, without folders or a query.
+  Path file;                    ///< Of a picture that is all that its file holds.
+  train::ColorSpace color;
+
+  /// Whether it does not follow the frame before.
+  bool is_first() const { return record.frame == 0 || is_picture; }
+  /// In BGR and sRGB, at the record's size.
+  cv::Mat picture() const {
+    return train::to_srgb(train::bgr_of(view, {record.width, record.height}), color);
+  }
 };
 
 class Task {
@@ -48,7 +61,7 @@ class Task {
   virtual void end(Log& /*log*/) {}
 };
 
-/// All files go through one task. Each camera has its own, and a name.
-using TaskMaker = std::function<std::unique_ptr<Task>(const std::optional<std::string>& camera)>;
+/// All files go through one task. Each camera has its own. It is made for the first of its inputs.
+using TaskMaker = std::function<std::unique_ptr<Task>(const Input& first)>;
 
 }  // namespace subcat::tool

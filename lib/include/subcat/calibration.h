@@ -13,7 +13,7 @@ struct MergeOptions {
 
   double threshold = kModelThreshold;  ///< On confidence; negative for each label's operating point.
   double iou_threshold = 0.4;          ///< Of two boxes of a label that overlap more, the weaker goes.
-  int max_detections = 100;            ///< 0 for no limit.
+  int max_detections = 0;              ///< 0 for no limit.
 };
 
 /// Calibrates each candidate with its subcategory's sigmoid, merges those that lie on one object, and

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "subcat/detection.h"
 #include "subcat/shape.h"
+#include "subcat/stillness.h"
 
 namespace subcat {
 
@@ -63,25 +65,41 @@ class SUBCAT_API Counter {
   void list_labels(std::span<const std::string> labels);
 
   /// Takes the objects of the frame at `time` seconds. Returns whether there is an event, or any count
-  /// changed.
-  bool update(std::span<const Detection> objects, double time);
+  /// changed. A track visits a zone from its third sighting on, or at once in a `lone_picture`.
+  bool update(std::span<const Detection> objects, double time, bool lone_picture = false);
   const Counts& counts() const { return counts_; }
 
   /// For a jump in the stream. The totals stay.
-  void forget_tracks() { trails_.clear(); }
+  void forget_tracks() {
+    trails_.clear();
+    begun_.reset();
+  }
 
  private:
   struct Visit {
     double entered = 0;
     double seen = 0;
+    std::optional<std::string> announced_as;  // The label in its `enter`.
+  };
+  struct Side {
+    Point point;
+    double time = 0;
   };
   struct Trail {
-    std::string label;
+    Stillness stillness;
+    double begun = 0;
     double seen = 0;
-    std::map<size_t, Point> last_clear;  // For each line, where the object last was clearly on one side.
-    std::map<size_t, Visit> visits;      // By zone.
+    std::string label;
+    int sightings = 0;
+    bool confirmed = false;
+    std::map<size_t, Side> last_clear;  // For each line, where the object last was clearly on one side.
+    std::map<size_t, Visit> visits;     // By zone.
+
+    Box whole(const Box& visible) const;
   };
-  void follow(const Detection& object, Trail& trail);
+  void follow(const Detection& object, double time, bool lone_picture);
+  void cross(const Detection& object, Trail& trail, double time);
+  bool count_zone(size_t zone, std::span<const Detection> objects, double time);
   bool is_in_zone(const Detection& object, size_t zone, double time);
   void leave(int64_t track, Trail& trail, size_t zone);
   Point anchor_of(const Box& box) const;
@@ -91,6 +109,7 @@ class SUBCAT_API Counter {
   Point anchor_;  // From a box's centre, in halves of its size.
   int width_ = 0, height_ = 0;
   std::map<int64_t, Trail> trails_;
+  std::optional<double> begun_;  // The time of the first frame.
 };
 
 }  // namespace subcat

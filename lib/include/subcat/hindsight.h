@@ -17,8 +17,8 @@ class SUBCAT_API Hindsight {
   /// Ask about a frame only when this many later seconds have been added, or the video has ended.
   static constexpr double kSeconds = 1;
 
-  /// Takes a frame's tracked objects. Times must advance.
-  void add(std::span<const Detection> objects, double time);
+  /// Takes a frame's tracked objects. Times must advance. No object is covered across a cut.
+  void add(std::span<const Detection> objects, double time, bool after_cut = false);
   /// Where the objects that were not sighted at `time` may be. Times must advance here too.
   std::vector<Detection> missed_at(double time);
 
@@ -28,6 +28,7 @@ class SUBCAT_API Hindsight {
     Detection object;
   };
   std::map<int64_t, std::deque<Sighting>> tracks_;
+  std::deque<double> cuts_;  // The times of the frames that began shots.
 };
 
 }  // namespace subcat

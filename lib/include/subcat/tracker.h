@@ -13,10 +13,11 @@ class CameraMotion;
 
 struct TrackerOptions {
   double max_coast = 0.5;  ///< Seconds for which a missed object is still reported, at its predicted place.
-  double max_lost = 3;     ///< Seconds for which it can get its id back.
+  double max_lost = 3;     ///< Seconds for which it can get its id back; longer if it stood still.
 };
 
-/// Gives detections stable ids. Times are in seconds, and must not go back between resets.
+/// Gives each object one id, and the label that it was given most. Times are in seconds, and must not go back
+/// between resets.
 class SUBCAT_API Tracker {
  public:
   /// Ids are drawn from `last_id`, which trackers of one stream can share.
@@ -31,7 +32,7 @@ class SUBCAT_API Tracker {
   /// Takes the result of the frame at `time`. Weak detections continue tracks, but never start one.
   void update(const Detections& detections, double time);
   /// The same, with the frame that they were found in. Objects are then told apart by their looks too, and
-  /// the camera's motion is allowed for. It includes follow().
+  /// the camera's motion is allowed for, and tracks end at a cut. It includes follow().
   void update(const Detections& detections, const FrameView& frame, double time);
 
   /// Optional, after any update for the same frame. Objects that were detected in the last analysed frame are
@@ -41,6 +42,9 @@ class SUBCAT_API Tracker {
   /// The tracked objects at `time`, which may be later than the last update, clipped to the frame.
   /// All are marked as predicted, except those just matched, in the first call after an update.
   std::vector<Detection> objects_at(double time, int width, int height);
+
+  /// Whether the last frame that it was given began another shot.
+  bool is_after_cut() const;
 
   /// Whether the track can still be continued, even if it is not reported now.
   bool holds(int64_t track) const;
@@ -54,6 +58,9 @@ class SUBCAT_API Tracker {
   void advance(double time);
   void allow_for_camera(const FrameView& frame);
   void take(const Detections& detections, const FrameView* frame, double time);
+  std::vector<Sighting> sightings_of(const Detections& detections, bool weak, const FrameView* frame) const;
+  void start_tracks(std::vector<Sighting>& sightings, double time);
+  void join_twins(double time);
   template <typename Gain>
   void match(std::vector<Sighting>& sightings, double time, const Gain& gain);
 

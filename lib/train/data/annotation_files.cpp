@@ -10,6 +10,7 @@
 #include "train/data/folders.h"
 #include "train/data/formats/table.h"
 #include "train/data/image_finder.h"
+#include "train/data/open_images.h"
 #include "train/data/picture_format.h"
 #include "train/data/splits.h"
 #include "train/data/text.h"
@@ -35,6 +36,9 @@ std::vector<Dataset> read_each(const Paths& files, const fs::path& home,
   tbb::parallel_for(size_t{0}, files.size(), [&](size_t i) {
     try {
       each[i] = read_annotation_file(files[i], *classes[i]);
+      // Once for each folder, as a set may have a million files.
+      if (each[i].classes.empty() && !each[i].format.empty() && (i == 0 || classes[i] != classes[i - 1]))
+        each[i].classes = classes[i]->numbered();
     } catch (const Error& error) {
       each[i].problems.push_back({{}, fmt::format("{}; left out", error.what())});
       each[i].unreadable.insert(folded(files[i].stem().string()));
@@ -116,6 +120,8 @@ Dataset read_annotation_files(const Paths& files, const fs::path& home, const Sp
     finder.locate(set, file.empty());
     if (file.empty()) drop_other_text(set, boxless);
     if (set.format == "YOLO") note_unnamed_classes(set);
+    if (set.format == "CSV") name_label_codes(set, file);
+    if (set.format == kOpenImagesToolkit) join_label_folders(set);
     if (set.format == "YOLO" && set.pictures.empty() && set.problems.empty()) continue;
     for (const Picture& picture : sets.size() > 1 ? set.pictures : std::vector<Picture>()) {
       const std::string& first =

@@ -100,6 +100,7 @@ std::map<std::string, int> Dataset::label_counts() const {
 
 void Dataset::append(Dataset other) {
   if (format.empty()) format = other.format;
+  if (classes.empty()) classes = std::move(other.classes);
   std::move(other.pictures.begin(), other.pictures.end(), std::back_inserter(pictures));
   std::move(other.problems.begin(), other.problems.end(), std::back_inserter(problems));
   unreadable.merge(other.unreadable);

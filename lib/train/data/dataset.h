@@ -65,6 +65,12 @@ struct Picture {
   int orientation = 1;  ///< Exif's. Like the next, it is known after verification.
   Likeness likeness;
   std::string name;  ///< For a copy of it, if `path` gives none.
+  std::string clip;  ///< The same for frames of one video, if that is known.
+};
+
+struct Class {
+  std::string label;
+  int64_t id = 0;  ///< COCO's. In other formats, a class's number is its place in the list.
 };
 
 struct Dataset {
@@ -76,6 +82,7 @@ struct Dataset {
   std::set<std::string> unreadable;  ///< The folded stems of annotation files that could not be read at all.
   /// The folders that archives were unpacked into, which last as long as these.
   std::vector<std::shared_ptr<const std::filesystem::path>> unpacked;
+  std::vector<Class> classes;  ///< If the source numbers them.
 
   /// The number of boxes that count, by label.
   std::map<std::string, int> label_counts() const;

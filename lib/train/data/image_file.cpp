@@ -1,7 +1,5 @@
 #include "train/data/image_file.h"
 
-#include <dlfcn.h>
-
 #include <opencv2/core.hpp>
 
 #include "codecs/codecs.h"
@@ -16,14 +14,10 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxImageBytes = size_t{1} << 30;
 
-// They lie beside libsubcat, wherever that is.
 const Codecs& codecs() {
-  static const Codecs& loaded = *[] {
-    void* opened = dlopen((library_folder() / "libsubcat-codecs.so.0").c_str(), RTLD_LAZY);
-    if (!opened) throw std::runtime_error(dlerror());
-    return static_cast<const Codecs*>(dlsym(opened, "subcat_codecs"));
-  }();
-  return loaded;
+  static const auto* loaded =
+      static_cast<const Codecs*>(load_module("libsubcat-codecs.so.0", "subcat_codecs"));
+  return *loaded;
 }
 
 // PNG and WebP keep Exif in a chunk. Its name is followed by the block, or by its length and perhaps JPEG's
@@ -38,15 +32,15 @@ int orientation_in_chunk(std::string_view bytes, std::string_view name) {
   return 1;
 }
 
-StoredPicture decode(std::string_view bytes, std::string_view format, bool color,
-                     const Reduction& reduction) {
+StoredPicture decode(const EncodedPicture& file, bool color, const Reduction& reduction, int page) {
+  const auto& [path, bytes, format] = file;
   StoredPicture picture;
   if (format == "JPEG") picture = decode_jpeg(bytes, color, reduction);
   if (!picture.pixels.empty()) return picture;
-  const auto decoder = format == "GIF"                        ? codecs().decode_gif
-                       : format == "HEIC" || format == "AVIF" ? codecs().decode_heif
-                                                              : codecs().decode_other;
-  picture.pixels = as_eight_bits(decoder(bytes), color);
+  DecodedPage decoded = codecs().decode(file, page);
+  picture.pixels = as_eight_bits(decoded.pixels, color, format == "BMP");
+  picture.pages = decoded.pages;
+  picture.color = std::move(decoded.color);
   picture.size = picture.pixels.size();
   // The decoders of HEIC, AVIF and TIFF turn the picture themselves.
   if (format == "PNG" || format == "WebP")
@@ -56,11 +50,11 @@ StoredPicture decode(std::string_view bytes, std::string_view format, bool color
 
 }  // namespace
 
-StoredPicture load_picture(const fs::path& path, bool color, const Reduction& reduction) {
+StoredPicture load_picture(const fs::path& path, bool color, const Reduction& reduction, int page) {
   const std::string bytes = read_file(path, kMaxImageBytes);
   const std::string_view format = picture_format(bytes);
   try {
-    return decode(bytes, format, color, reduction);
+    return decode({path, bytes, format}, color, reduction, page);
   } catch (const OversizedError& error) {
     throw Error(path, error.what());
   } catch (const Error& error) {
@@ -95,6 +89,16 @@ std::string encode_picture(const cv::Mat& pixels, const std::string& extension) 
   constexpr int kQuality = 95;
   const bool jpeg = extension.starts_with(".j") && extension != ".jp2";
   return jpeg ? encode_jpeg(pixels, kQuality) : codecs().encode(pixels, extension);
+}
+
+void append_page(int descriptor, const cv::Mat& bgr) { codecs().append_page(descriptor, bgr); }
+
+bool is_animation(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  const std::string_view format = picture_format(bytes);
+  if (format == "PNG")
+    return bytes.substr(0, bytes.find("IDAT")).find("\0\0\0\010acTL"sv) != std::string_view::npos;
+  return format == "GIF" ? codecs().is_animated_gif(bytes) : format == "AVIF" && bytes.substr(8, 4) == "avis";
 }
 
 cv::Mat bgr_of(const FrameView& frame, cv::Size size) {

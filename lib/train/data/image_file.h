@@ -11,7 +11,8 @@ namespace subcat::train {
 
 /// Decodes a file of any format, which its content tells. Throws Error for a missing, truncated, undecodable
 /// or oversized one.
-StoredPicture load_picture(const std::filesystem::path& path, bool color, const Reduction& reduction = {});
+StoredPicture load_picture(const std::filesystem::path& path, bool color, const Reduction& reduction = {},
+                           int page = 0);
 
 /// Grey, after EXIF rotation if `upright`.
 Image load_image(const std::filesystem::path& path, bool upright = true);
@@ -25,6 +26,12 @@ OwnedFrame load_frame(const std::filesystem::path& path, bool color, bool uprigh
 
 /// In the format of `extension`, which is in lower case and has its dot. Throws Error.
 std::string encode_picture(const cv::Mat& pixels, const std::string& extension);
+
+/// To a TIFF file that is open for reading and writing, and may be empty. Throws Error.
+void append_page(int descriptor, const cv::Mat& bgr);
+
+/// Whether a file's bytes are a GIF, PNG or AVIF of several frames.
+bool is_animation(std::string_view bytes);
 
 /// Shares the pixels, which must not be written through the result.
 inline cv::Mat as_mat(const ImageView& image) {

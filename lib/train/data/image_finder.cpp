@@ -170,6 +170,11 @@ ImageFinder::Match ImageFinder::find_by_any_name(const Picture& picture, bool na
     const std::vector<std::string> first = spellings_of(own);
     names.insert(names.begin(), first.begin(), first.end());
   }
+  // A numbered frame's file may have any count of digits.
+  constexpr int kMostDigits = 12;
+  const auto frame = picture.clip.empty() ? std::nullopt : parse_number(picture.path.filename().string());
+  for (int digits = 1; frame && digits <= kMostDigits; ++digits)
+    names.push_back(picture.path.parent_path() / fmt::format("{:0{}.0f}", *frame, digits));
   std::string refused;
   for (const std::string& name : names) {
     if (auto match = find(name, picture, refused)) {

@@ -11,14 +11,17 @@
 #include <csetjmp>
 #include <memory>
 #include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "codecs/picture_limits.h"
+#include "train/data/color_management.h"
 #include "train/data/picture_format.h"
 
 namespace subcat::train {
 namespace {
 
 constexpr int kExifMarker = JPEG_APP0 + 1;
+constexpr int kProfileMarker = JPEG_APP0 + 2;
 
 // `Info` is libjpeg's compressor or decompressor.
 template <typename Info>
@@ -74,14 +77,20 @@ int orientation_in(jpeg_saved_marker_ptr marker) {
 StoredPicture decode_jpeg(std::string_view bytes, bool color, const Reduction& reduction) {
   Coder<jpeg_decompress_struct> coder;
   jpeg_decompress_struct& info = coder.info;
+  uint8_t* profile = nullptr;
+  unsigned profile_size = 0;
   coder.run([&] {
     jpeg_create_decompress(&info);
     jpeg_mem_src(&info, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
     jpeg_save_markers(&info, kExifMarker, UINT16_MAX);
+    jpeg_save_markers(&info, kProfileMarker, UINT16_MAX);
     jpeg_read_header(&info, TRUE);
+    jpeg_read_icc_profile(&info, &profile, &profile_size);
   });
+  const std::unique_ptr<uint8_t, void (*)(void*)> owner(profile, std::free);
   StoredPicture picture{.size = {static_cast<int>(info.image_width), static_cast<int>(info.image_height)},
-                        .orientation = orientation_in(info.marker_list)};
+                        .orientation = orientation_in(info.marker_list),
+                        .color = {{profile, profile + profile_size}}};
   require_within_limits(picture.size);
   const bool cmyk = info.num_components == 4;
   if (reduction && !cmyk) {
@@ -98,7 +107,10 @@ StoredPicture decode_jpeg(std::string_view bytes, bool color, const Reduction& r
       jpeg_read_scanlines(&info, &row, 1);
     }
   });
-  if (cmyk) picture.pixels.release();
+  if (!cmyk) return picture;
+  picture.pixels = to_srgb(picture.pixels, std::exchange(picture.color, {}));
+  if (picture.pixels.channels() == 4) picture.pixels.release();
+  if (!color && !picture.pixels.empty()) cv::cvtColor(picture.pixels, picture.pixels, cv::COLOR_BGR2GRAY);
   return picture;
 }
 

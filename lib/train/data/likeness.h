@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <unordered_map>
+#include <vector>
 
 #include "train/data/stored_picture.h"
 
@@ -12,11 +14,23 @@ namespace subcat::train {
 struct Likeness {
   uint64_t exact = 0;  ///< Equal for equal pixels, whatever the file's name and metadata. Of 48 bits.
   uint64_t rough = 0;  ///< Few bits change when the picture is scaled, compressed or relit.
+  cv::Mat thumbnail;   ///< Small, square and grey.
 
   /// The rough hash of its mirror image.
   uint64_t mirrored() const { return rough ^ 0xAAAAAAAAAAAAAAAA; }
   /// Mirror images are near too.
-  bool is_near(const Likeness& other) const;
+  bool is_near(uint64_t other_rough) const;
+};
+
+/// Finds near pictures among many.
+class NearIndex {
+ public:
+  void add(const Likeness& likeness, size_t id);
+  /// An id may come more than once.
+  std::vector<size_t> near(const Likeness& likeness) const;
+
+ private:
+  std::unordered_map<int, std::vector<std::pair<uint64_t, size_t>>> buckets_;
 };
 
 struct ExaminedPicture {
@@ -28,14 +42,15 @@ struct ExaminedPicture {
 /// Decodes the whole file, and throws as load_picture does.
 ExaminedPicture examine_picture(const std::filesystem::path& path);
 
-/// A model's `training`, with the pictures' exact hashes added.
+/// A model's `training`, with the pictures' hashes added.
 std::string with_trained_pictures(const std::string& training, std::span<const Likeness> pictures);
-/// Those that it holds; only `exact` is known.
+/// Those that it holds; of each, only `exact` or `rough` is known.
 std::vector<Likeness> trained_pictures(const std::string& training);
 /// The record without them, for people to read.
 std::string without_trained_pictures(const std::string& training);
-/// How many of `pictures` are in any of the records.
-size_t count_trained_pictures(std::span<const std::string> trainings, std::span<const Likeness> pictures);
+/// Which of `pictures` are in any of the records, or near one that is.
+std::vector<bool> find_trained_pictures(std::span<const std::string> trainings,
+                                        std::span<const Likeness> pictures);
 
 template <typename Pictures>
 std::vector<Likeness> likenesses_of(const Pictures& pictures) {

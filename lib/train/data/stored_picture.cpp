@@ -24,7 +24,7 @@ cv::Mat stretched(const cv::Mat& deep) {
   return bytes;
 }
 
-void put_on_ground(cv::Mat& bgr, const cv::Mat& alpha) {
+void put_on_ground(cv::Mat& bgr, const cv::Mat& alpha, bool may_be_padded) {
   cv::Mat cover;
   alpha.convertTo(cover, CV_32F,
                   alpha.depth() == CV_8U    ? 1.0 / 255
@@ -33,7 +33,7 @@ void put_on_ground(cv::Mat& bgr, const cv::Mat& alpha) {
   double least = 0;
   double most = 0;
   cv::minMaxLoc(cover, &least, &most);
-  if (least >= 1 || most <= 0) return;  // Some programs leave the fourth byte at 0.
+  if (least >= 1 || (most <= 0 && may_be_padded)) return;
   const cv::Scalar mean = cv::mean(bgr, cover > most / 2);
   const bool dark = mean.dot({0.114, 0.587, 0.299}) < 160;
   cv::blendLinear(bgr, cv::Mat(bgr.size(), CV_8UC3, cv::Scalar::all(dark ? 255 : 0)), cover, 1 - cover, bgr);
@@ -57,7 +57,7 @@ Box upright_box(const Box& box, cv::Size stored, int orientation) {
   return turned;
 }
 
-cv::Mat as_eight_bits(cv::Mat pixels, bool color) {
+cv::Mat as_eight_bits(cv::Mat pixels, bool color, bool may_be_padded) {
   cv::Mat alpha;
   if (pixels.channels() % 2 == 0) {
     std::vector<cv::Mat> planes;
@@ -68,7 +68,7 @@ cv::Mat as_eight_bits(cv::Mat pixels, bool color) {
     cv::merge(planes, pixels);
   }
   if (pixels.depth() != CV_8U) pixels = stretched(pixels);
-  if (!alpha.empty()) put_on_ground(pixels, alpha);
+  if (!alpha.empty()) put_on_ground(pixels, alpha, may_be_padded);
   if (color != (pixels.channels() == 3))
     cv::cvtColor(pixels, pixels, color ? cv::COLOR_GRAY2BGR : cv::COLOR_BGR2GRAY);
   return pixels;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <opencv2/core/mat.hpp>
 
+#include "codecs/color_space.h"
 #include "subcat/box.h"
 
 namespace subcat::train {
@@ -16,6 +17,8 @@ struct StoredPicture {
   cv::Size size;        ///< Before any reduction.
   int orientation = 1;  ///< Exif's, from 1 to 8.
   int reduction = 1;
+  int pages = 1;  ///< Of the file.
+  ColorSpace color;
 
   /// Turns it as a viewer would.
   void turn_upright();
@@ -29,7 +32,7 @@ inline cv::Size upright_size(cv::Size stored, int orientation) {
 Box upright_box(const Box& box, cv::Size stored, int orientation);
 
 /// Deep pixels are stretched to their own range. Transparent ones go on white if the rest is dark, and else
-/// on black.
-cv::Mat as_eight_bits(cv::Mat pixels, bool color);
+/// on black. With `may_be_padded`, a fourth channel that is 0 everywhere is no alpha.
+cv::Mat as_eight_bits(cv::Mat pixels, bool color, bool may_be_padded);
 
 }  // namespace subcat::train

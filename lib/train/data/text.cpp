@@ -59,23 +59,6 @@ std::vector<std::string> words_of(std::string_view text, std::string_view separa
   return words;
 }
 
-std::vector<std::string> csv_fields(const std::string& line, char separator) {
-  std::vector<std::string> fields(1);
-  bool quoted = false;
-  for (size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == '"') {
-      quoted = !quoted;
-      if (quoted && i > 0 && line[i - 1] == '"') fields.back() += '"';
-    } else if (!quoted && line[i] == separator) {
-      fields.emplace_back();
-    } else {
-      fields.back() += line[i];
-    }
-  }
-  for (std::string& field : fields) field = trimmed(field);
-  return fields;
-}
-
 std::vector<std::string> split_lines(std::string_view text, std::string_view padding) {
   if (text.empty()) return {};
   if (!g_utf8_validate_len(text.data(), text.size(), nullptr))

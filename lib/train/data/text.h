@@ -25,9 +25,6 @@ std::optional<double> parse_number(std::string_view text);
 /// The pieces between runs of any of `separators`.
 std::vector<std::string> words_of(std::string_view text, std::string_view separators);
 
-/// The fields of a line of CSV, without their quotes, and trimmed.
-std::vector<std::string> csv_fields(const std::string& line, char separator);
-
 /// The lines of UTF-8 text, trimmed, without a byte order mark. Empty lines are kept, for numbering.
 /// Throws Error for another encoding.
 std::vector<std::string> split_lines(std::string_view text, std::string_view padding = kSpace);

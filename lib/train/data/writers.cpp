@@ -26,9 +26,17 @@ Picture as_shown(Picture picture) {
   return picture;
 }
 
-size_t index_in(const std::vector<std::string>& labels, const std::string& label) {
-  return std::ranges::find(labels, label) - labels.begin();
-}
+// Labels that differ only in letter case are one, so a split may spell one otherwise than the list does.
+class ClassIndex {
+ public:
+  explicit ClassIndex(const std::vector<Class>& classes) {
+    for (size_t i = 0; i < classes.size(); ++i) places_.emplace(folded(classes[i].label), i);
+  }
+  size_t of(const Object& object) const { return places_.at(folded(object.label)); }
+
+ private:
+  std::map<std::string, size_t> places_;
+};
 
 double to_thousandths(double value) { return std::round(1000 * value) / 1000; }
 
@@ -38,26 +46,36 @@ void save(const fs::path& file, const std::string& text) {
     throw Error(file, fmt::format("cannot be written: {}", g_strerror(errno)));
 }
 
-std::string as_yolo(const Picture& picture, const std::vector<std::string>& labels) {
+std::string as_yolo(const Picture& picture, const ClassIndex& index) {
   const double width = picture.width;
   const double height = picture.height;
   std::string text;
   for (const Object& object : picture.objects) {
     if (!object.counts()) continue;
     const Box& box = object.box;
-    text +=
-        fmt::format("{} {:.7f} {:.7f} {:.7f} {:.7f}\n", index_in(labels, object.label),
-                    box.center_x() / width, box.center_y() / height, box.width / width, box.height / height);
+    text += fmt::format("{} {:.7f} {:.7f} {:.7f} {:.7f}\n", index.of(object), box.center_x() / width,
+                        box.center_y() / height, box.width / width, box.height / height);
   }
   return text;
 }
 
-std::string as_data_yaml(const std::vector<std::string>& labels, const std::string& split) {
+// Ultralytics needs both splits. CVAT takes any other key, such as nc, for one more.
+std::string as_data_yaml(const std::vector<Class>& classes, const std::string& split) {
   YAML::Emitter yaml;
-  yaml << YAML::BeginMap << split << "images/" + split << "nc" << labels.size() << "names" << YAML::BeginSeq;
-  for (const std::string& label : labels) yaml << YAML::DoubleQuoted << label;
+  yaml << YAML::Comment(
+      "Only one split is here. Point train and val at different pictures before you trust a figure.");
+  yaml << YAML::BeginMap << "train"
+       << "images/" + split << "val"
+       << "images/" + split << "names" << YAML::BeginSeq;
+  for (const Class& entry : classes) yaml << YAML::DoubleQuoted << entry.label;
   yaml << YAML::EndSeq << YAML::EndMap;
   return std::string(yaml.c_str()) + '\n';
+}
+
+std::string as_text(const pugi::xml_document& document, unsigned flags = pugi::format_default) {
+  std::ostringstream text;
+  document.save(text, "  ", flags);
+  return text.str();
 }
 
 std::string as_voc(const Picture& picture, const std::string& name) {
@@ -83,22 +101,60 @@ std::string as_voc(const Picture& picture, const std::string& name) {
     add(corners, "xmax", std::lround(box.right()));
     add(corners, "ymax", std::lround(box.bottom()));
   }
-  std::ostringstream text;
-  document.save(text, "  ");
-  return text.str();
+  return as_text(document);
+}
+
+// Label Studio serves the picture from its root of local files, and measures in per cent.
+nlohmann::ordered_json as_studio_task(const Picture& picture, const std::string& name,
+                                      const std::vector<Class>& classes, const ClassIndex& index) {
+  using Json = nlohmann::ordered_json;
+  const double width = picture.width / 100.0;
+  const double height = picture.height / 100.0;
+  Json regions = Json::array();
+  for (const Object& object : picture.objects) {
+    if (!object.counts()) continue;
+    const Box& box = object.box;
+    regions.push_back({{"id", fmt::format("box{}", regions.size())},
+                       {"type", "rectanglelabels"},
+                       {"from_name", "label"},
+                       {"to_name", "image"},
+                       {"original_width", picture.width},
+                       {"original_height", picture.height},
+                       {"value",
+                        {{"x", box.x / width},
+                         {"y", box.y / height},
+                         {"width", box.width / width},
+                         {"height", box.height / height},
+                         {"rotation", 0},
+                         {"rectanglelabels", {classes[index.of(object)].label}}}}});
+  }
+  g_autofree char* escaped = g_uri_escape_string(name.c_str(), nullptr, FALSE);
+  return {{"data", {{"image", fmt::format("/data/local-files/?d=images/{}", escaped)}}},
+          {"annotations", Json::array({{{"result", regions}}})}};
+}
+
+std::string as_studio_config(const std::vector<Class>& classes) {
+  pugi::xml_document document;
+  document.load_string(
+      R"(<View><Image name="image" value="$image"/><RectangleLabels name="label" toName="image"/></View>)");
+  pugi::xml_node labels = document.child("View").child("RectangleLabels");
+  for (const Class& entry : classes)
+    labels.append_child("Label").append_attribute("value") = entry.label.c_str();
+  return as_text(document, pugi::format_indent | pugi::format_no_declaration);
 }
 
 }  // namespace
 
 // An entry at a time, as a whole document would take gigabytes.
-std::string as_coco(const Dataset& dataset, const std::vector<std::string>& labels,
+std::string as_coco(const Dataset& dataset, const std::vector<Class>& classes,
                     const std::function<std::string(size_t)>& name_of) {
   using Json = nlohmann::ordered_json;
   std::string images, annotations, categories;
   const auto add = [](std::string& list, const Json& entry) {
     list += (list.empty() ? "\n" : ",\n") + dump_json(entry);
   };
-  for (size_t i = 0; i < labels.size(); ++i) add(categories, {{"id", i + 1}, {"name", labels[i]}});
+  for (const Class& entry : classes) add(categories, {{"id", entry.id}, {"name", entry.label}});
+  const ClassIndex index(classes);
   size_t boxes = 0;
   for (size_t i = 0; i < dataset.pictures.size(); ++i) {
     const Picture picture = as_shown(dataset.pictures[i]);
@@ -108,11 +164,12 @@ std::string as_coco(const Dataset& dataset, const std::vector<std::string>& labe
       const Box& box = object.box;
       Json entry = {{"id", ++boxes},
                     {"image_id", i + 1},
-                    {"category_id", index_in(labels, object.label) + 1},
+                    {"category_id", classes[index.of(object)].id},
                     {"bbox",
                      {to_thousandths(box.x), to_thousandths(box.y), to_thousandths(box.width),
                       to_thousandths(box.height)}},
                     {"area", to_thousandths(box.area())},
+                    {"segmentation", Json::array()},
                     {"iscrowd", object.counts() ? 0 : 1}};
       if (object.difficult && !object.crowd) entry["difficult"] = 1;
       add(annotations, entry);
@@ -131,7 +188,9 @@ std::vector<std::string> distinct_names(const Dataset& dataset) {
         (picture.name.empty() ? picture.path : fs::path(picture.name)).filename().c_str(), -1);
     const fs::path own = trimmed(valid, " .");
     std::string first = is_image_file(own) ? own.stem() : own;
-    std::ranges::replace(first, '\\', '_');
+    // Lists of pictures are parted at spaces.
+    std::ranges::replace_if(
+        first, [](char c) { return c == '\\' || g_ascii_isspace(c); }, '_');
     std::string stem = first;
     for (int& uses = taken[folded(first)]; taken[folded(stem)]++ > 0;)
       stem = fmt::format("{}-{}", first, stem == first ? uses : ++uses);
@@ -140,29 +199,53 @@ std::vector<std::string> distinct_names(const Dataset& dataset) {
   return names;
 }
 
-void write_dataset(const Dataset& dataset, const std::vector<std::string>& labels, ExportFormat format,
+const std::map<std::string, ExportFormat>& export_formats() {
+  using enum ExportFormat;
+  static const std::map<std::string, ExportFormat> formats = {
+      {"coco", kCoco}, {"label-studio", kLabelStudio}, {"voc", kVoc}, {"yolo", kYolo}};
+  return formats;
+}
+
+void write_dataset(const Dataset& dataset, const std::vector<Class>& classes, ExportFormat format,
                    const fs::path& folder) try {
+  using enum ExportFormat;
   const std::vector<std::string> names = distinct_names(dataset);
   const std::string usual = canonical_split(split_in(dataset.split));
   const std::string split = usual == "val" || usual == "test" ? usual : "train";
-  const fs::path pictures = format == ExportFormat::kVoc    ? "JPEGImages"
-                            : format == ExportFormat::kYolo ? "images/" + split
-                                                            : "images";
-  fs::create_directories(folder / pictures);
+  const fs::path pictures = folder / (format == kVoc           ? "JPEGImages"
+                                      : format == kLabelStudio ? "images"
+                                                               : "images/" + split);
+  fs::create_directories(pictures);
+  const ClassIndex index(classes);
+  std::string stems, tasks;
   for (size_t i = 0; i < names.size(); ++i) {
     const Picture picture = as_shown(dataset.pictures[i]);
-    fs::copy_file(picture.path, folder / pictures / names[i]);
-    fs::permissions(folder / pictures / names[i], fs::perms::owner_write, fs::perm_options::add);
+    fs::copy_file(picture.path, pictures / names[i]);
+    fs::permissions(pictures / names[i], fs::perms::owner_write, fs::perm_options::add);
     const std::string stem = fs::path(names[i]).stem();
-    if (format == ExportFormat::kYolo)
-      save(folder / "labels" / split / (stem + ".txt"), as_yolo(picture, labels));
-    if (format == ExportFormat::kVoc)
-      save(folder / "Annotations" / (stem + ".xml"), as_voc(picture, names[i]));
+    stems += stem + '\n';
+    if (format == kYolo) save(folder / "labels" / split / (stem + ".txt"), as_yolo(picture, index));
+    if (format == kVoc) save(folder / "Annotations" / (stem + ".xml"), as_voc(picture, names[i]));
+    if (format == kLabelStudio)
+      tasks += (i > 0 ? ",\n" : "\n") + dump_json(as_studio_task(picture, names[i], classes, index));
   }
-  if (format == ExportFormat::kCoco)
-    save(folder / "annotations.json",
-         as_coco(dataset, labels, [&](size_t i) { return pictures / names[i]; }));
-  if (format == ExportFormat::kYolo) save(folder / "data.yaml", as_data_yaml(labels, split));
+  std::vector<std::string> labels;
+  std::ranges::transform(classes, std::back_inserter(labels), &Class::label);
+  switch (format) {
+    case kCoco:
+      return save(folder / "annotations" / fmt::format("instances_{}.json", split),
+                  as_coco(dataset, classes, [&](size_t i) { return names[i]; }));
+    case kYolo:
+      save(folder / "classes.txt", fmt::format("{}\n", fmt::join(labels, "\n")));
+      return save(folder / "data.yaml", as_data_yaml(classes, split));
+    case kVoc:
+      // Without this, CVAT's reader knows only VOC's own twenty labels.
+      save(folder / "dataset_meta.json", dump_json(nlohmann::json{{"labels", labels}}) + '\n');
+      return save(folder / "ImageSets/Main" / (split + ".txt"), stems);
+    case kLabelStudio:
+      save(folder / "label_config.xml", as_studio_config(classes));
+      return save(folder / "tasks.json", "[" + tasks + "\n]\n");
+  }
 } catch (const fs::filesystem_error& error) {
   throw Error(error.path2().empty() ? error.path1() : error.path2(),
               "cannot be written: " + error.code().message());
@@ -186,9 +269,10 @@ std::vector<std::string> losses_of(const Dataset& dataset, ExportFormat format) 
   if (incomplete > 0)
     losses.push_back(fmt::format("pictures with an object that could not be read now look fully labelled: {}",
                                  incomplete));
-  if (format == ExportFormat::kYolo && ignored > 0)
+  if ((format == ExportFormat::kYolo || format == ExportFormat::kLabelStudio) && ignored > 0)
     losses.push_back(fmt::format(
-        "YOLO has no difficult or crowd boxes, so their areas become background: {} left out", ignored));
+        "this format has no difficult or crowd boxes, so their areas become background: {} left out",
+        ignored));
   if (format == ExportFormat::kVoc && fractional > 0)
     losses.push_back(fmt::format("VOC has only whole pixels: {} boxes rounded", fractional));
   return losses;

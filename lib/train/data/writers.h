@@ -7,18 +7,21 @@
 
 namespace subcat::train {
 
-enum class ExportFormat { kCoco, kYolo, kVoc };
+enum class ExportFormat { kCoco, kYolo, kVoc, kLabelStudio };
+
+/// By the names that the commands take.
+const std::map<std::string, ExportFormat>& export_formats();
 
 /// COCO's JSON for verified pictures. `name_of` gives the file name of each, by its index.
-std::string as_coco(const Dataset& dataset, const std::vector<std::string>& labels,
+std::string as_coco(const Dataset& dataset, const std::vector<Class>& classes,
                     const std::function<std::string(size_t)>& name_of);
 
 /// Names for the pictures in one folder, which differ in their stems, whatever the letter case.
 std::vector<std::string> distinct_names(const Dataset& dataset);
 
-/// Fills the empty `folder` with copies of the pictures, and their annotations. `labels` holds all of theirs.
-/// Throws Error if a file cannot be written.
-void write_dataset(const Dataset& dataset, const std::vector<std::string>& labels, ExportFormat format,
+/// Fills the empty `folder` with copies of the pictures, and their annotations. `classes` holds all of
+/// theirs. Throws Error if a file cannot be written.
+void write_dataset(const Dataset& dataset, const std::vector<Class>& classes, ExportFormat format,
                    const std::filesystem::path& folder);
 
 /// What `format` cannot hold of the data set, a sentence for each kind.

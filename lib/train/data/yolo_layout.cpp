@@ -114,6 +114,7 @@ Dataset read_list(const fs::path& list, const fs::path& root, const std::optiona
       dataset.problems.push_back({picture.origin, fmt::format("{}; left out", error.what())});
     }
   }
+  if (classes) dataset.classes = classes->numbered();
   add_unlabelled_pictures(dataset, bare, true);
   return dataset;
 }

@@ -4,6 +4,7 @@
 
 #include "subcat/error.h"
 #include "train/detect/calibration_fit.h"
+#include "train/detect/evaluation.h"
 #include "train/detect/mining.h"
 #include "train/detect/picture_pass.h"
 #include "train/detect/training_record.h"
@@ -87,9 +88,11 @@ Model recalibrate(Model model, const Dataset& dataset, const ProgressCallback& c
         return find_candidates(mixture, corpus.picture(picture), pyramid, corpus.min_height(picture));
       },
       [&](int label, Findings found) { findings[label].push_back(std::move(found)); });
+  // A few near-copies may be chance.
+  const bool flattered = 20 * count_trained_pictures(model, dataset) > dataset.pictures.size();
   for (const int label : labels) {
     fit_sigmoids(model.mixtures[label], findings[label], true);
-    record_held_out(model.mixtures[label], fit_confidence(model.mixtures[label], findings[label]));
+    record_held_out(model.mixtures[label], fit_confidence(model.mixtures[label], findings[label]), flattered);
   }
   return model;
 }

@@ -1,6 +1,7 @@
 #include "train/detect/corpus.h"
 
 #include "subcat/detector.h"
+#include "train/data/groups.h"
 #include "train/data/image_file.h"
 #include "train/detect/label_boxes.h"
 #include "train/random.h"
@@ -41,8 +42,11 @@ Box scaled(const Box& box, float factor) {
 Corpus::Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t cache_bytes, bool color)
     : color_(color), cache_(dataset.pictures.size()), cache_room_(cache_bytes) {
   constexpr float kEnoughPixels = 64;  // For the height of the smallest object.
+  const Groups groups = group_alike(dataset.pictures);
+  folds_flatter_ = groups.flattering;
   for (const Picture& picture : dataset.pictures) {
-    Entry& entry = entries_.emplace_back(Entry{picture, 0, 0, default_min_height(picture.height)});
+    Entry& entry = entries_.emplace_back(
+        Entry{picture, 0, 0, default_min_height(picture.height), groups.of[entries_.size()]});
     while (entry.min_height * min_height_factor >= 2 * kEnoughPixels) {
       ++entry.halvings;
       entry.min_height /= 2;
@@ -54,12 +58,21 @@ Corpus::Corpus(const Dataset& dataset, float min_height_factor, int seed, size_t
   Random random{seed};
   std::shuffle(entries_.begin(), entries_.end(), random);
   // Pictures with objects are dealt out apart from the rest, so that a few of them still reach every fold.
-  std::array<int, 2> dealt{};
+  // A group stays together.
+  const auto has_objects = [](const Picture& picture) {
+    return !picture.objects.empty() && picture.use != Use::kBackground;
+  };
+  std::map<size_t, int> folds;  // By group.
+  for (const bool with_objects : {true, false}) {
+    int dealt = 0;
+    for (Entry& entry : entries_) {
+      if (has_objects(entry.picture) != with_objects) continue;
+      if (!folds.contains(entry.group)) folds[entry.group] = dealt++ % kFolds;
+      entry.fold = folds[entry.group];
+    }
+  }
   for (int i = 0; i < size(); ++i) {
-    const Picture& picture = entries_[i].picture;
-    entries_[i].fold =
-        dealt.at(picture.objects.empty() || picture.use == Use::kBackground ? 0 : 1)++ % kFolds;
-    if (picture.use != Use::kBoxes) backgrounds_.push_back(i);
+    if (entries_[i].picture.use != Use::kBoxes) backgrounds_.push_back(i);
   }
 }
 

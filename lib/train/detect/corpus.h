@@ -24,6 +24,8 @@ class Corpus {
   /// With its size and boxes as reduced.
   const Picture& picture(int index) const { return entries_[index].picture; }
   int fold(int index) const { return entries_[index].fold; }
+  /// Whether like pictures had to go into different folds.
+  bool folds_flatter() const { return folds_flatter_; }
   /// The detector's default minimum height, in reduced pixels.
   float min_height(int index) const { return entries_[index].min_height; }
   /// In colour if the corpus is. Thread-safe, like the next.
@@ -40,9 +42,11 @@ class Corpus {
     int fold = 0;
     int halvings = 0;
     float min_height = 0;
+    size_t group = 0;
   };
 
   bool color_;
+  bool folds_flatter_ = false;
   std::vector<Entry> entries_;
   std::vector<int> backgrounds_;
   mutable std::mutex mutex_;  // Guards the two members below.

@@ -39,7 +39,7 @@ void calibrate_by_folds(std::span<FoldedMixture> mixtures, const Corpus& corpus,
     fit_sigmoids(mixture, findings[i], per_subcategory);
     const Findings::Margins margins = choose_margins(mixture, findings[i]);
     mixture = SketchedMixture(mixture, statistics).tightened(margins.gate, margins.sketch);
-    record_held_out(mixture, fit_confidence(mixture, findings[i]));
+    record_held_out(mixture, fit_confidence(mixture, findings[i]), corpus.folds_flatter());
     mixtures[i].folds.clear();
   }
 }

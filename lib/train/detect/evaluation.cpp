@@ -94,11 +94,11 @@ std::vector<Detection> detect_in(const Picture& picture, Detector& detector, con
   return calibrate(*detector.model(), candidates, options).accepted;
 }
 
-size_t count_trained_pictures(const Model& model, const Dataset& dataset) {
+std::vector<bool> find_trained_pictures(const Model& model, const Dataset& dataset) {
   std::vector<std::string> trainings;
   trainings.reserve(model.mixtures.size());
   for (const Mixture& mixture : model.mixtures) trainings.push_back(mixture.training);
-  return count_trained_pictures(trainings, likenesses_of(dataset.pictures));
+  return find_trained_pictures(trainings, likenesses_of(dataset.pictures));
 }
 
 void match_labels(const Model& model, Dataset& dataset) {
@@ -114,6 +114,18 @@ void match_labels(const Model& model, Dataset& dataset) {
         object.label = known->second;
     }
   }
+  std::vector<std::string> unknown;
+  std::vector<std::string> absent = model.labels();
+  for (const auto& [label, boxes] : dataset.label_counts()) {
+    if (std::erase(absent, label) == 0) unknown.push_back(fmt::format("{} ({})", label, boxes));
+  }
+  const auto note = [&](const char* what, const std::vector<std::string>& labels) {
+    if (!labels.empty() && !counts.empty())
+      dataset.problems.insert(dataset.problems.begin(),
+                              {{}, fmt::format("{}: {}", what, fmt::join(labels, ", "))});
+  };
+  note("these labels of the model are skipped, as the data has no boxes of them", absent);
+  note("these labels' boxes are skipped, as the model does not have them", unknown);
 }
 
 std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model, const Dataset& dataset,
@@ -138,7 +150,7 @@ std::vector<LabelEvaluation> evaluate(const std::shared_ptr<const Model>& model,
   progress.begin("detecting");
   std::vector<std::vector<Detection>> detections(dataset.pictures.size());
   tbb::parallel_for(size_t{0}, dataset.pictures.size(), [&](size_t i) {
-    detections[i] = detect_in(dataset.pictures[i], detectors.local(), {.threshold = 0, .max_detections = 0});
+    detections[i] = detect_in(dataset.pictures[i], detectors.local(), {.threshold = 0});
     progress.advance(1);
   });
   for (LabelEvaluation& result : results) {

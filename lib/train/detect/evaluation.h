@@ -33,11 +33,15 @@ struct LabelEvaluation {
 std::vector<Detection> detect_in(const Picture& picture, Detector& detector,
                                  const MergeOptions& options = {});
 
-/// How many of the pictures the model, or one that it started from, was trained on.
-size_t count_trained_pictures(const Model& model, const Dataset& dataset);
+/// Which of the pictures the model, or one that it started from, was trained on; near-copies too.
+std::vector<bool> find_trained_pictures(const Model& model, const Dataset& dataset);
+inline size_t count_trained_pictures(const Model& model, const Dataset& dataset) {
+  return std::ranges::count(find_trained_pictures(model, dataset), true);
+}
 
 /// Gives the data set's labels the model's spelling. If each has just one label and the data set's format
-/// left it unnamed, they are taken to be the same.
+/// left it unnamed, they are taken to be the same. Labels that only one of the two has become the first
+/// problems.
 void match_labels(const Model& model, Dataset& dataset);
 
 /// Runs the detector with no threshold. Labels of which the data set has no objects are left out; throws

@@ -227,6 +227,18 @@ std::vector<std::string> choose_labels(const Dataset& dataset, const std::vector
 
 }  // namespace
 
+void note_dropped_labels(Dataset& dataset, const TrainingOptions& options) {
+  if (options.features != Features::kNet || options.base == TrainingOptions().base) return;
+  std::vector<std::string> dropped = load_model(options.base)->labels();
+  for (const std::string& kept : choose_labels(dataset, options.labels))
+    std::erase_if(dropped, [&](const std::string& label) { return folded(label) == folded(kept); });
+  if (!dropped.empty())
+    dataset.problems.push_back(
+        {{options.base},
+         fmt::format("the new model will not find these labels of it, as it learns only the data's: {}",
+                     fmt::join(dropped, ", "))});
+}
+
 Model train_detector(const Dataset& dataset, const TrainingOptions& options,
                      const ProgressCallback& callback) {
   const std::vector<std::string> labels = choose_labels(dataset, options.labels);

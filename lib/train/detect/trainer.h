@@ -14,4 +14,7 @@ namespace subcat::train {
 Model train_detector(const Dataset& dataset, const TrainingOptions& options,
                      const ProgressCallback& callback = {});
 
+/// Adds a problem that names the labels which the starting model has, and the trained one will not.
+void note_dropped_labels(Dataset& dataset, const TrainingOptions& options);
+
 }  // namespace subcat::train

@@ -9,6 +9,17 @@ using nlohmann::json;
 
 double to_hundredths(double value) { return std::round(100 * value) / 100; }
 
+void erase_figures(json& record) {
+  for (const char* key : {"held_out_ap", "held_out_precision", "held_out_recall", "false_alarms",
+                          "not_measured", "finds_nothing"})
+    record.erase(key);
+}
+
+// No more than a lucky box or two would give.
+bool is_luck(double average_precision, const json& record) {
+  return average_precision < 3 + 150 / record.value("boxes", 1.0);
+}
+
 }  // namespace
 
 void record_training(Mixture& mixture, const TrainingOptions& options, int pictures, int boxes) {
@@ -44,9 +55,16 @@ std::optional<FalseAlarms> recorded_false_alarms(const Mixture& mixture) {
   return FalseAlarms{record.at("per_100"), record.at("pictures"), record.at("synthesized")};
 }
 
-void record_held_out(Mixture& mixture, const HeldOutResult& result) {
+void record_held_out(Mixture& mixture, const HeldOutResult& result, bool flattered) {
   json record = parse_json(mixture.training);
-  record.erase("false_alarms");  // They were counted at another threshold.
+  erase_figures(record);  // False alarms were counted at another threshold.
+  if (flattered) {
+    record["not_measured"] =
+        "the pictures are like those that it learned: frames of one clip, near-copies, or the same";
+    if (is_luck(result.average_precision, record)) record["finds_nothing"] = true;
+    mixture.training = record.dump();
+    return;
+  }
   record["held_out_ap"] = to_hundredths(result.average_precision);
   record["held_out_precision"] = to_hundredths(100 * result.operating_point.precision);
   record["held_out_recall"] = to_hundredths(100 * result.operating_point.recall);
@@ -55,8 +73,7 @@ void record_held_out(Mixture& mixture, const HeldOutResult& result) {
 
 void record_adaptation(Mixture& mixture, int pictures) {
   json record = parse_json(mixture.training);
-  for (const char* key : {"held_out_ap", "held_out_precision", "held_out_recall", "false_alarms"})
-    record.erase(key);
+  erase_figures(record);
   record["adapted_on_pictures"] = record.value("adapted_on_pictures", 0) + pictures;
   mixture.training = record.dump();
 }
@@ -67,6 +84,11 @@ std::optional<HeldOutResult> recorded_held_out(const Mixture& mixture) {
   return HeldOutResult{record["held_out_ap"],
                        {mixture.threshold, record.value("held_out_precision", 0.0) / 100,
                         record.value("held_out_recall", 0.0) / 100}};
+}
+
+std::optional<std::string> recorded_reason_for_no_figures(const Mixture& mixture) {
+  const json reason = parse_json(mixture.training)["not_measured"];
+  return reason.is_string() ? std::optional(reason.get<std::string>()) : std::nullopt;
 }
 
 std::string summarize_training(const Model& model) {
@@ -81,7 +103,8 @@ std::string summarize_training(const Model& model) {
 
 bool finds_nothing(const Mixture& mixture) {
   const auto held_out = recorded_held_out(mixture);
-  return held_out && held_out->average_precision < 3 + 150 / parse_json(mixture.training).value("boxes", 1.0);
+  const json record = parse_json(mixture.training);
+  return held_out ? is_luck(held_out->average_precision, record) : record.contains("finds_nothing");
 }
 
 }  // namespace subcat::train

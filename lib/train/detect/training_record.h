@@ -10,11 +10,15 @@ namespace subcat::train {
 void record_training(Mixture& mixture, const TrainingOptions& options, int pictures, int boxes);
 /// Notes the pictures, by short hashes. They are kept once for the model, in its first mixture.
 void record_pictures(Model& model, const Dataset& dataset);
-void record_held_out(Mixture& mixture, const HeldOutResult& result);
+/// If the model knew the pictures or their like, the result is `flattered`, and is not given as held out.
+void record_held_out(Mixture& mixture, const HeldOutResult& result, bool flattered);
 /// Counts one more adaptation, after which the held-out figures no longer describe the mixture.
 void record_adaptation(Mixture& mixture, int pictures);
 
 std::optional<HeldOutResult> recorded_held_out(const Mixture& mixture);
+
+/// Why there is none, if it would be flattered.
+std::optional<std::string> recorded_reason_for_no_figures(const Mixture& mixture);
 
 /// The whole model's detections in pictures with no objects.
 struct FalseAlarms {

@@ -13,6 +13,34 @@ using dnnl::memory;
 using Tag = memory::format_tag;
 using Type = memory::data_type;
 
+// What differs between oneDNN 2 and 3. `operation` is the arguments that describe a convolution.
+#if DNNL_VERSION_MAJOR >= 3
+memory::dims dims_of(const memory::desc& description) { return description.get_dims(); }
+Type type_of(const memory& tensor) { return tensor.get_desc().get_data_type(); }
+void append_relu(dnnl::post_ops& then) { then.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0); }
+
+template <typename Convolution, typename Operation, typename... Hint>
+auto plan(const dnnl::engine& cpu, const dnnl::primitive_attr& attributes, const Operation& operation,
+          const Hint&... forward) {
+  return std::apply(
+      [&](const auto&... part) {
+        return typename Convolution::primitive_desc(cpu, part..., forward..., attributes);
+      },
+      operation);
+}
+#else
+memory::dims dims_of(const memory::desc& description) { return description.dims(); }
+Type type_of(const memory& tensor) { return tensor.get_desc().data_type(); }
+void append_relu(dnnl::post_ops& then) { then.append_eltwise(1, dnnl::algorithm::eltwise_relu, 0, 0); }
+
+template <typename Convolution, typename Operation, typename... Hint>
+auto plan(const dnnl::engine& cpu, const dnnl::primitive_attr& attributes, const Operation& operation,
+          const Hint&... forward) {
+  return typename Convolution::primitive_desc(std::make_from_tuple<typename Convolution::desc>(operation),
+                                              attributes, cpu, forward...);
+}
+#endif
+
 // The high half of a float.
 enum class Bfloat16 : uint16_t {};
 
@@ -34,8 +62,7 @@ std::span<T> values_of(const memory& tensor) {
 }
 
 std::vector<float> floats_of(const memory& tensor) {
-  if (tensor.get_desc().data_type() == Type::f32)
-    return {values_of<float>(tensor).begin(), values_of<float>(tensor).end()};
+  if (type_of(tensor) == Type::f32) return {values_of<float>(tensor).begin(), values_of<float>(tensor).end()};
   std::vector<float> values(values_of<Bfloat16>(tensor).size());
   std::ranges::transform(values_of<Bfloat16>(tensor), values.begin(),
                          [](Bfloat16 value) { return widened(value); });
@@ -50,7 +77,7 @@ void add_to(std::span<T> sum, std::span<T> term) {
 // Calls `visit(fine cell, coarse cell)` for each cell of `fine`, a map of twice the resolution of `coarse`.
 template <typename T, typename Visit>
 void pair_cells(const memory& fine, const memory& coarse, const Visit& visit) {
-  const memory::dims size = fine.get_desc().dims();  // Crops, channels, rows, columns.
+  const memory::dims size = dims_of(fine.get_desc());  // Crops, channels, rows, columns.
   const std::span<T> fine_values = values_of<T>(fine);
   const std::span<T> coarse_values = values_of<T>(coarse);
   for (int64_t y = 0; y < size[0] * size[2]; ++y) {
@@ -133,7 +160,7 @@ class Backpropagation::Engine {
   // Networks learn from where a map ends, so those of a small crop must end as they do in detection.
   template <typename T>
   void clear_outside(const Shard& shard, const memory& map) const {
-    const memory::dims size = map.get_desc().dims();
+    const memory::dims size = dims_of(map.get_desc());
     const int cell_size = batch.side / static_cast<int>(size[3]);
     T* row = values_of<T>(map).data();
     for (const cv::Size extent : shard.extents) {
@@ -221,7 +248,8 @@ class Backpropagation::Engine {
   void add_map(const memory::desc& description, bool learns) {
     for (Shard& shard : shards) {
       shard.maps.emplace_back(description, cpu);
-      shard.map_gradients.push_back(learns ? memory({description.dims(), type(), Tag::nhwc}, cpu) : memory());
+      shard.map_gradients.push_back(learns ? memory({dims_of(description), type(), Tag::nhwc}, cpu)
+                                           : memory());
     }
   }
 
@@ -253,11 +281,12 @@ class Backpropagation::Engine {
     fused.set_scratchpad_mode(dnnl::scratchpad_mode::user);
     dnnl::post_ops then;
     if (layer.skips_from_coarser()) then.append_sum();
-    if (!source.head) then.append_eltwise(1, dnnl::algorithm::eltwise_relu, 0, 0);
+    if (!source.head) append_relu(then);
     fused.set_post_ops(then);
-    const dnnl::convolution_forward::primitive_desc forward(
-        {dnnl::prop_kind::forward_training, kDirect, input, weights, bias, output, strides, before, after},
-        fused, cpu);
+    const auto forward =
+        plan<dnnl::convolution_forward>(cpu, fused,
+                                        std::tuple(dnnl::prop_kind::forward_training, kDirect, input, weights,
+                                                   bias, output, strides, before, after));
     layer.forward = with_scratch(forward);
     layer.plain = memory({sizes, Type::f32, Tag::ohwi}, cpu);
     layer.bias = memory(bias, cpu);
@@ -269,16 +298,18 @@ class Backpropagation::Engine {
     }
     if (!learns) return;
 
-    const dnnl::convolution_backward_weights::primitive_desc to_weights(
-        {kDirect, input, {sizes, Type::f32, Tag::any}, bias, output_gradient, strides, before, after}, shared,
-        cpu, forward);
+    const auto to_weights = plan<dnnl::convolution_backward_weights>(
+        cpu, shared,
+        std::tuple(kDirect, input, memory::desc(sizes, Type::f32, Tag::any), bias, output_gradient, strides,
+                   before, after),
+        forward);
     layer.to_weights = with_scratch(to_weights);
     for (Shard& shard : shards) shard.weight_gradients.back() = memory(to_weights.diff_weights_desc(), cpu);
     layer.unpack_gradient = dnnl::reorder(shards[0].weight_gradients.back(), layer.plain);
     if (shape.input <= frozen) return;
 
-    const dnnl::convolution_backward_data::primitive_desc to_input(
-        {kDirect, input, weights, output_gradient, strides, before, after}, shared, cpu, forward);
+    const auto to_input = plan<dnnl::convolution_backward_data>(
+        cpu, shared, std::tuple(kDirect, input, weights, output_gradient, strides, before, after), forward);
     layer.to_input = with_scratch(to_input);
     layer.backward_weights = memory(to_input.weights_desc(), cpu);
     layer.pack_backward = dnnl::reorder(layer.plain, layer.backward_weights);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "subcat/detector.h"
+#include "train/data/groups.h"
 #include "train/detect/calibration_fit.h"
 #include "train/detect/evaluation.h"
 #include "train/detect/mining.h"
@@ -67,9 +68,20 @@ void record_alarms(const std::vector<size_t>& alarms, bool synthesized, Model& m
                                   pictures, synthesized});
 }
 
+// The members of each group, but of none that has a known picture.
+std::vector<std::vector<size_t>> free_groups(const Groups& groups, const std::vector<bool>& known) {
+  std::vector<std::vector<size_t>> members(groups.of.size());
+  for (size_t i = 0; i < members.size(); ++i) members[groups.of[i]].push_back(i);
+  for (size_t i = 0; i < known.size(); ++i) {
+    if (known[i]) members[groups.of[i]].clear();
+  }
+  return members;
+}
+
 }  // namespace
 
-std::vector<bool> choose_held_out(const Dataset& dataset, const std::vector<std::string>& labels, int seed) {
+HeldOut choose_held_out(const Dataset& dataset, const std::vector<std::string>& labels, int seed,
+                        const std::vector<bool>& known) {
   constexpr size_t kMostHeldOut = 600;
   const size_t count = dataset.pictures.size();
   std::vector<std::set<int>> shown(count);  // Each picture's labels.
@@ -88,17 +100,43 @@ std::vector<bool> choose_held_out(const Dataset& dataset, const std::vector<std:
   std::iota(order.begin(), order.end(), 0);
   std::shuffle(order.begin(), order.end(), Random{seed});
   std::ranges::stable_sort(order, {}, [&](size_t i) { return rarest[i]; });
-  std::vector<bool> held(count);
-  for (size_t i = 1; i < count; i += std::max<size_t>(5, count / kMostHeldOut)) {
-    const std::set<int>& own = shown[order[i]];
-    if (std::ranges::any_of(own, [&](int label) { return remaining[label] == 1; })) continue;
-    for (const int label : own) --remaining[label];
-    held[order[i]] = true;
+
+  const Groups groups = group_alike(dataset.pictures);
+  HeldOut held{std::vector<bool>(count), groups.flattering};
+  std::vector<std::vector<size_t>> members = free_groups(groups, known);
+  size_t labelled = 0, free = 0;
+  for (size_t i = 0; i < count; ++i) {
+    labelled += shown[i].empty() ? 0 : 1;
+    free += shown[i].empty() || members[groups.of[i]].empty() ? 0 : 1;
   }
+  if (10 * free < labelled) {
+    held.flattering = true;
+    members = free_groups(groups, {});
+  }
+  size_t taken = 0;
+  const auto hold_group_of = [&](size_t picture) {
+    const std::vector<size_t> group = std::exchange(members[groups.of[picture]], {});
+    std::vector<int> left = remaining;
+    for (const size_t i : group) {
+      for (const int label : shown[i]) --left[label];
+    }
+    if (2 * (taken + group.size()) > count || std::ranges::count(left, 0) > std::ranges::count(remaining, 0))
+      return;
+    remaining = left;
+    taken += group.size();
+    for (const size_t i : group) held.pictures[i] = true;
+  };
+  const size_t step = std::max<size_t>(5, count / kMostHeldOut);
+  for (size_t i = 1; i < count; i += step) {
+    if (taken <= i / step) hold_group_of(order[i]);
+  }
+  // Most of those may have been in groups that had to stay.
+  for (size_t i = 0; i < count && 2 * step * taken < count; ++i) hold_group_of(order[i]);
   return held;
 }
 
-void calibrate_on(const Dataset& unseen, bool per_subcategory, Model& model, Progress& progress) {
+void calibrate_on(const Dataset& unseen, bool per_subcategory, Model& model, Progress& progress,
+                  bool flattering) {
   const Corpus corpus = corpus_for(model, unseen);
   std::vector<std::vector<Findings>> findings(model.mixtures.size());
   scan_all(
@@ -117,7 +155,7 @@ void calibrate_on(const Dataset& unseen, bool per_subcategory, Model& model, Pro
   for (size_t i = 0; i < findings.size(); ++i) {
     const HeldOutResult result = fit_confidence(model.mixtures[i], findings[i], pooled);
     raise_floor(model.mixtures[i]);
-    if (counts.contains(model.mixtures[i].label)) record_held_out(model.mixtures[i], result);
+    if (counts.contains(model.mixtures[i].label)) record_held_out(model.mixtures[i], result, flattering);
   }
 }
 

@@ -10,11 +10,19 @@
 
 namespace subcat::train {
 
-/// Which pictures to keep back: a share of each label's, rare labels too, but never all of them.
-std::vector<bool> choose_held_out(const Dataset& dataset, const std::vector<std::string>& labels, int seed);
+struct HeldOut {
+  std::vector<bool> pictures;
+  bool flattering = false;  ///< There were none but those that are like the others, or `known`.
+};
+
+/// Which pictures to keep back: a share of each label's, rare labels too, but never all of them. Like
+/// pictures go together, and those that the starting model has learned, which `known` marks, stay.
+HeldOut choose_held_out(const Dataset& dataset, const std::vector<std::string>& labels, int seed,
+                        const std::vector<bool>& known);
 
 /// Fits each mixture's sigmoids, confidence, floor and threshold on `unseen`, and records its figures there.
-void calibrate_on(const Dataset& unseen, bool per_subcategory, Model& model, Progress& progress);
+void calibrate_on(const Dataset& unseen, bool per_subcategory, Model& model, Progress& progress,
+                  bool flattering = false);
 
 /// Counts the boxes that each subcategory finds best, and takes the mean of their windows as its prototype.
 void describe_subcategories(const Dataset& dataset, Model& model, Progress& progress);

@@ -7,6 +7,7 @@
 #include "io/detector_file.h"
 #include "io/model_store.h"
 #include "train/detect/checkpoints.h"
+#include "train/detect/evaluation.h"
 #include "train/detect/training_record.h"
 #include "train/net/backgrounds.h"
 #include "train/net/first_clusters.h"
@@ -63,16 +64,16 @@ class Tuning {
         base_(load_model(options.base)),
         features_(network_of(*base_, options.base)),
         plan_(plan_tuning(dataset, labels, options.subcategories, options.effort)),
-        held_(choose_held_out(dataset, labels, options.seed)),
+        held_(choose_held_out(dataset, labels, options.seed, find_trained_pictures(*base_, dataset))),
         checkpoints_(options.checkpoint_folder,
                      fmt::format("{} {} {} {} {} {} {} {} {}", fingerprint(dataset),
                                  file_identity(find_model(options.base)), plan_.steps, plan_.subcategories,
                                  static_cast<int>(options.initialization), options.calibrate, options.seed,
                                  options.memory_bytes, fmt::join(labels, ","))),
-        progress_(
-            plan_.steps + kStepsPerPicture * static_cast<double>(std::ranges::count(held_, true) +
-                                                                 std::min(held_.size(), kMostDescribed)),
-            callback),
+        progress_(plan_.steps +
+                      kStepsPerPicture * static_cast<double>(std::ranges::count(held_.pictures, true) +
+                                                             std::min(held_.pictures.size(), kMostDescribed)),
+                  callback),
         store_((progress_.begin("reading pictures"), store_for(dataset, plan_, options.memory_bytes))),
         clusters_(first_clusters(dataset, labels, store_, features_, plan_.subcategories,
                                  options.initialization, options.seed)),
@@ -104,8 +105,8 @@ class Tuning {
 
   Lesson lesson(float held_out_weight) const {
     std::vector<float> weights;
-    weights.reserve(held_.size());
-    for (const bool held : held_) weights.push_back(held ? held_out_weight : 1);
+    weights.reserve(held_.pictures.size());
+    for (const bool held : held_.pictures) weights.push_back(held ? held_out_weight : 1);
     return {{dataset_, labels_, store_, plan_, clusters_,
              std::span(backgrounds_).first(backgrounds_.size() - held_backgrounds()), kBatch.side},
             weights};
@@ -163,12 +164,12 @@ class Tuning {
     progress_.begin("calibration");
     Model model = quantize(lesson);
     Dataset unseen;
-    for (size_t i = 0; i < held_.size(); ++i) {
-      if (held_[i]) unseen.pictures.push_back(dataset_.pictures[i]);
+    for (size_t i = 0; i < held_.pictures.size(); ++i) {
+      if (held_.pictures[i]) unseen.pictures.push_back(dataset_.pictures[i]);
     }
     Progress scanning(0, [&](double, const std::string&) { progress_.advance(kStepsPerPicture); });
-    calibrate_on(unseen, options_.calibrate, model, scanning);
-    measure_false_alarms(unseen, model);
+    calibrate_on(unseen, options_.calibrate, model, scanning, held_.flattering);
+    if (!held_.flattering) measure_false_alarms(unseen, model);
     return model;
   }
 
@@ -193,7 +194,7 @@ class Tuning {
   const std::shared_ptr<const Model> base_;
   const net::Network& features_;
   const TuningPlan plan_;
-  const std::vector<bool> held_;
+  const HeldOut held_;
   const Checkpoints checkpoints_;
   Progress progress_;
   const PictureStore store_;

@@ -59,6 +59,11 @@ void match_labels(const SceneModel& model, SceneSet& set) {
     if (!known.contains(folded(label)))
       set.problems.push_back({{}, fmt::format("the model has no label \"{}\"; left out", label)});
   }
+  for (const std::string& name : names) {
+    if (std::ranges::count(set.labels, folded(name),
+                           [](const std::string& label) { return folded(label); }) == 0)
+      set.problems.push_back({{}, fmt::format("the model's label \"{}\" has no pictures; skipped", name)});
+  }
   for (ScenePicture& picture : set.pictures) {
     std::erase_if(picture.labels, [&](int label) { return !known.contains(folded(set.labels[label])); });
     for (int& label : picture.labels) label = known[folded(set.labels[label])];

@@ -6,6 +6,7 @@
 #include "subcat/detection.h"
 #include "subcat/filter.h"
 #include "subcat/model.h"
+#include "train/data/groups.h"
 #include "train/data/text.h"
 #include "train/linear_algebra.h"
 #include "train/scene/embedding.h"
@@ -16,7 +17,32 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXf;
 
-Examples make_examples(const SceneSet& set, MatrixXf points) {
+// Only within a label, as a fixed camera's labels all look alike. A label that is one clip is never held out.
+Groups group_scenes(const SceneSet& set) {
+  std::map<int, std::vector<size_t>> by_label;
+  for (size_t i = 0; i < set.pictures.size(); ++i) by_label[set.pictures[i].labels[0]].push_back(i);
+  Groups all{std::vector<size_t>(set.pictures.size())};
+  for (const auto& [label, members] : by_label) {
+    std::vector<Picture> pictures;
+    for (const size_t i : members) {
+      const ScenePicture& scene = set.pictures[i];
+      pictures.push_back({.path = scene.path,
+                          .width = scene.side,
+                          .objects = std::vector<Object>(1),
+                          .likeness = scene.likeness,
+                          .clip = scene.take < 0 ? "" : std::to_string(scene.take)});
+    }
+    const Groups own = group_alike(pictures);
+    for (size_t i = 0; i < members.size(); ++i) {
+      const int take = set.pictures[members[i]].take;
+      all.of[members[i]] = own.flattering && take >= 0 ? set.pictures.size() + take : members[own.of[i]];
+    }
+    all.flattering |= own.flattering && std::ranges::count(all.of, all.of[members[0]]) < std::ssize(members);
+  }
+  return all;
+}
+
+Examples make_examples(const SceneSet& set, const Groups& groups, MatrixXf points) {
   Examples examples{std::move(points)};
   examples.points.conservativeResize(examples.points.rows() + 1, Eigen::NoChange);
   examples.points.bottomRows(1).fill(kBiasFeature);
@@ -27,7 +53,7 @@ Examples make_examples(const SceneSet& set, MatrixXf points) {
     examples.labels.push_back(picture.labels);
     examples.fine_labels.push_back(
         fine_numbers.emplace(picture.fine_label, fine_numbers.size()).first->second);
-    examples.pictures.push_back(picture.take < 0 ? i / Embedding::kCopies : -1 - picture.take);
+    examples.pictures.push_back(static_cast<int>(groups.of[i / Embedding::kCopies]));
   }
   return examples;
 }
@@ -111,7 +137,8 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
   Progress progress(pictures + planned * fit_work + final_work, callback);
   progress.begin("describing pictures");
   Embedding embedding = embed(set, options, progress);
-  const Examples examples = make_examples(set, std::move(embedding.points));
+  const Groups groups = group_scenes(set);
+  const Examples examples = make_examples(set, groups, std::move(embedding.points));
 
   progress.begin("choosing settings");
   const auto after_trial = [&](int effort) {
@@ -121,6 +148,7 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
   };
   SceneTraining result{{embedding.features}, search_recipes(examples, options, after_trial)};
   progress.skip(planned * fit_work);
+  result.flattered = groups.flattering;
   const Trial& best = result.trials.front();
   require_better_than_chance(best, static_cast<int>(set.labels.size()));
   progress.begin("training");
@@ -142,17 +170,19 @@ SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& opti
   model.threshold = best.threshold;
   model.usual_gist.assign(embedding.mean.data(), embedding.mean.data() + model.features.gist_length());
   model.usual_radius = embedding.gist_radius;
-  model.training = nlohmann::json{
-      {"pictures", set.pictures.size()},
-      {"method", name_of(best.recipe.method)},
-      {"init", best.recipe.from_fine_labels ? "fine-labels" : "appearance"},
-      {"cost", std::round(1e4 * best.recipe.costs.own) / 1e4},
-      {"shared_cost", std::round(1e4 * best.recipe.costs.shared) / 1e4},
-      {"held_out_mean_ap", std::round(100 * best.mean_average_precision) / 100},
-      {"held_out_mean_accuracy", std::round(100 * best.mean_accuracy) / 100},
-      {"seed",
-       options.seed}}.dump();
-  model.training = with_trained_pictures(model.training, likenesses_of(set.pictures));
+  nlohmann::json record = {{"pictures", set.pictures.size()},
+                           {"method", name_of(best.recipe.method)},
+                           {"init", best.recipe.from_fine_labels ? "fine-labels" : "appearance"},
+                           {"cost", std::round(1e4 * best.recipe.costs.own) / 1e4},
+                           {"shared_cost", std::round(1e4 * best.recipe.costs.shared) / 1e4},
+                           {"held_out_mean_ap", std::round(100 * best.mean_average_precision) / 100},
+                           {"held_out_mean_accuracy", std::round(100 * best.mean_accuracy) / 100},
+                           {"seed", options.seed}};
+  if (result.flattered) {
+    record.erase("held_out_mean_ap");
+    record.erase("held_out_mean_accuracy");
+  }
+  model.training = with_trained_pictures(record.dump(), likenesses_of(set.pictures));
   model.region = options.region;
   progress.advance(final_work);
   return result;

@@ -9,6 +9,7 @@ namespace subcat::train {
 struct SceneTraining {
   SceneModel model;
   std::vector<Trial> trials;  ///< Best first; the model follows the first.
+  bool flattered = false;     ///< The trials had to hold out pictures that are like the others.
 };
 
 const char* name_of(SceneMethod method);

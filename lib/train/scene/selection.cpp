@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "scene/pooling.h"
 #include "train/random.h"
@@ -46,8 +47,9 @@ class Search {
       : options_(options), after_trial_(after_trial) {
     // Each label's pictures are dealt out in turn; one that is its label's only picture always trains.
     std::map<int, std::vector<int>> by_label;
+    std::set<int> listed;
     for (Index i = 0; i < examples.points.cols(); ++i) {
-      if (i == 0 || examples.pictures[i] != examples.pictures[i - 1])
+      if (listed.insert(examples.pictures[i]).second)
         by_label[examples.labels[i][0]].push_back(examples.pictures[i]);
     }
     std::map<int, int> fold_of;

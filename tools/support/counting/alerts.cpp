@@ -16,10 +16,20 @@ std::string as_level(const std::string& name) {
   return level;
 }
 
+// Brokers need accept no more than 23 letters and digits. Machines may have devices and files of one name.
+std::string client_id(const std::string& topic, const Input& source) {
+  const std::string identity =
+      fmt::format("{} {} {}", topic, source.address ? "" : g_get_host_name(), source.path.string());
+  g_autofree char* sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity.c_str(), -1);
+  return fmt::format("subcat{:.16}", sum);
+}
+
 }  // namespace
 
-Alerts::Alerts(const Broker& broker, const std::string& camera)
-    : camera_(camera), topic_(broker.prefix + "/" + as_level(camera)), client_(broker, topic_ + "/status") {}
+Alerts::Alerts(const Broker& broker, const std::string& camera, const Input& source)
+    : camera_(camera),
+      topic_(broker.prefix + "/" + as_level(camera)),
+      client_(broker, client_id(topic_, source), topic_ + "/status") {}
 
 void Alerts::publish(const std::string& subtopic, const std::string& title, int64_t value, bool total) {
   const std::string topic = topic_ + "/" + subtopic;
@@ -50,7 +60,10 @@ void Alerts::update(const Record& frame, const Counts& counts, bool changed) {
   }
   for (const ZoneCount& zone : counts.zones)
     publish("zones/" + as_level(zone.shape.name), zone.shape.name, zone.occupancy, false);
-  announced_ = true;
+  // The sensors of lines and zones that an earlier run had.
+  if (!std::exchange(announced_, true))
+    client_.remove_others({fmt::format("homeassistant/sensor/{}/+/config", as_level(topic_)),
+                           topic_ + "/lines/+/+", topic_ + "/zones/+"});
 }
 
 }  // namespace subcat::tool

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/counting/mqtt_client.h"
+#include "support/input.h"
 #include "support/task.h"
 
 namespace subcat::tool {
@@ -8,7 +9,7 @@ namespace subcat::tool {
 /// One camera's events and counts over MQTT, with the topics by which Home Assistant discovers them.
 class Alerts {
  public:
-  Alerts(const Broker& broker, const std::string& camera);
+  Alerts(const Broker& broker, const std::string& camera, const Input& source);
 
   /// `changed` says whether the counts differ from those of the last call.
   void update(const Record& frame, const Counts& counts, bool changed);

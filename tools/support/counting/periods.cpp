@@ -1,6 +1,7 @@
 #include "support/counting/periods.h"
 
 #include <fmt/core.h>
+#include <numeric>
 
 #include "support/clock.h"
 #include "train/data/text.h"
@@ -20,9 +21,9 @@ std::string as_cell(const std::string& text) {
   return valid + std::string("\"");
 }
 
-double zone_offset(double clock) {
-  g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(static_cast<gint64>(clock));
-  return static_cast<double>(g_date_time_get_utc_offset(time)) / G_USEC_PER_SEC;
+int64_t zone_offset(int64_t clock) {
+  g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(clock);
+  return g_date_time_get_utc_offset(time) / G_USEC_PER_SEC;
 }
 
 }  // namespace
@@ -39,6 +40,23 @@ double parse_period(const std::string& text) {
   return seconds;
 }
 
+std::pair<int64_t, int64_t> local_period(int64_t clock, int64_t seconds) {
+  constexpr int64_t kHour = 3600;
+  // An hour that comes twice makes its own periods, unless they are longer than it.
+  const auto period_of = [&](int64_t time) {
+    return std::pair((time + zone_offset(time)) / seconds, seconds <= kHour ? zone_offset(time) : 0);
+  };
+  // By bisection, the first second that is outside in one direction.
+  const auto edge = [&](int64_t outside) {
+    for (int64_t inside = clock; std::abs(outside - inside) > 1;) {
+      const int64_t middle = std::midpoint(inside, outside);
+      (period_of(middle) == period_of(clock) ? inside : outside) = middle;
+    }
+    return outside;
+  };
+  return {edge(clock - seconds - 3 * kHour) + 1, edge(clock + seconds + 3 * kHour)};
+}
+
 // Excel takes a file for UTF-8 only if it begins with this mark.
 const char* Periods::heading() {
   return "\xEF\xBB\xBFstart,end,source,kind,name,label,forward,backward,entered,left,mean_dwell_seconds,most_"
@@ -47,12 +65,13 @@ const char* Periods::heading() {
 
 std::string Periods::describe(double time) const {
   const long whole = std::lround(time);
-  return live_ ? local_time(std::round(time), "%F %T")
+  return live_ ? local_time(std::round(time), "%F %T%:z")
                : fmt::format("{:02}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 void Periods::write(double end) {
-  for (auto& [key, tally] : tallies_) {
+  std::string rows;
+  for (const auto& [key, tally] : tallies_) {
     const std::string figures =
         key.zone
             ? fmt::format(
@@ -60,26 +79,42 @@ void Periods::write(double end) {
                   tally.left > 0 ? fmt::format("{:.1f}", tally.dwell / static_cast<double>(tally.left)) : "",
                   tally.most)
             : fmt::format("{},{},,,,", tally.forward, tally.backward);
-    file_->write(fmt::format("{},{},{},{},{},{},{},{:.0f}", describe(start_.value_or(0)), describe(end),
-                             as_cell(source_), key.zone ? "zone" : "line", as_cell(key.name),
-                             as_cell(key.label), figures, watched_));
-    tally = {};
+    rows += fmt::format("{},{},{},{},{},{},{},{:.0f}\n", describe(start_.value_or(0)), describe(end),
+                        as_cell(source_), key.zone ? "zone" : "line", as_cell(key.name), as_cell(key.label),
+                        figures, watched_);
   }
+  file_->revise(written_, rows);
+  written_ = rows;
+  written_at_ = clock_seconds();
+}
+
+void Periods::finish(double end) {
+  write(end);
+  written_.clear();
+  for (auto& entry : tallies_) entry.second = {};
   watched_ = 0;
+}
+
+void Periods::keep_up() {
+  constexpr double kSecondsApart = 2;
+  if (std::abs(clock_seconds() - written_at_) >= kSecondsApart)
+    write(std::clamp(std::ceil(last_), *start_, end_));
 }
 
 void Periods::move_to(double time) {
   // The clock may also have been set back.
   if (start_ && time >= *start_ - seconds_ && time < end_) return;
-  if (start_) write(end_);
-  const double offset = live_ ? zone_offset(time) : 0;
-  start_ = std::floor((time + offset) / seconds_) * seconds_ - offset;
+  if (start_) finish(end_);
+  written_at_ = clock_seconds();
+  start_ = std::floor(time / seconds_) * seconds_;
   end_ = *start_ + seconds_;
+  if (live_)
+    std::tie(start_, end_) = local_period(static_cast<int64_t>(time), static_cast<int64_t>(seconds_));
 }
 
 void Periods::update(const JobFrame& frame, const Counts& counts) {
   constexpr double kLongestFrame = 2;
-  if (frame.record.frame == 0) flush();
+  if (frame.is_first()) flush();
   live_ = frame.clock.has_value();
   source_ = frame.record.camera.value_or(frame.record.source.value_or(""));
   const double time = frame.clock.value_or(frame.time);
@@ -103,14 +138,17 @@ void Periods::update(const JobFrame& frame, const Counts& counts) {
                                  : tally.left);
     tally.dwell += event.dwell;
   }
+  keep_up();
 }
 
 void Periods::pass_time(double clock) {
-  if (start_) move_to(clock);
+  if (!start_) return;
+  move_to(clock);
+  keep_up();
 }
 
 void Periods::flush() {
-  if (start_) write(std::clamp(std::ceil(last_), *start_, end_));
+  if (start_) finish(std::clamp(std::ceil(last_), *start_, end_));
   start_.reset();
 }
 

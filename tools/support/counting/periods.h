@@ -9,7 +9,12 @@ namespace subcat::tool {
 /// "90s", "15m", "1h" or "1d", in seconds. Throws Error for anything else.
 double parse_period(const std::string& text);
 
-/// Counts by period, as CSV. A camera's periods follow the local clock, and a file's begin with the file.
+/// The period that holds a moment: from its first second to the first of the next, since 1970. Periods divide
+/// the local day, so one may be longer or shorter when the clocks change.
+std::pair<int64_t, int64_t> local_period(int64_t clock, int64_t seconds);
+
+/// Counts by period, as CSV. The rows of the unfinished period are rewritten every few seconds. A camera's
+/// periods follow the local clock, and a file's begin with the file.
 class Periods {
  public:
   static const char* heading();
@@ -35,6 +40,8 @@ class Periods {
   };
   void move_to(double time);
   void write(double end);
+  void finish(double end);
+  void keep_up();
   std::string describe(double time) const;
 
   std::shared_ptr<Log> file_;
@@ -46,6 +53,8 @@ class Periods {
   double last_ = 0;     // The time of the last frame.
   double watched_ = 0;  // The seconds of the period for which there was video.
   std::map<Key, Tally> tallies_;
+  std::string written_;    // The period's rows, as they are in the file.
+  double written_at_ = 0;  // By the clock.
 };
 
 }  // namespace subcat::tool

@@ -7,7 +7,6 @@
 
 #include "gst/canvas.h"
 #include "support/picture_output.h"
-#include "train/data/image_file.h"
 
 namespace subcat::tool {
 namespace {
@@ -45,7 +44,7 @@ void draw_line(gst::Canvas& canvas, const Shape& line, const cv::Size& size) {
 
 cv::Mat preview_of(const JobFrame& frame, const Counts& counts) {
   const cv::Size size(frame.record.width, frame.record.height);
-  cv::Mat pixels = train::bgr_of(frame.view, size);
+  cv::Mat pixels = frame.picture();
   const int step = grid_step(std::max(size.width, size.height));
   cv::Mat ruled = pixels.clone();
   for (int x = step; x < size.width; x += step) ruled.col(x).setTo(255);
@@ -72,7 +71,7 @@ cv::Mat preview_of(const JobFrame& frame, const Counts& counts) {
 void Heatmap::add(const JobFrame& frame, std::span<const Detection> objects) {
   constexpr int kCell = 4;
   if (ground_.empty()) {
-    ground_ = train::bgr_of(frame.view, {frame.record.width, frame.record.height});
+    ground_ = frame.picture();
     visits_ = cv::Mat_<double>::zeros(ground_.rows / kCell + 1, ground_.cols / kCell + 1);
   }
   const float across = static_cast<float>(visits_.cols) / static_cast<float>(frame.record.width);

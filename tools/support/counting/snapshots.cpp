@@ -7,6 +7,7 @@
 #include "support/inputs.h"
 #include "support/picture_output.h"
 #include "support/software_tag.h"
+#include "train/data/color_management.h"
 #include "train/data/image_file.h"
 
 namespace subcat::tool {
@@ -26,7 +27,7 @@ SnapshotFolder::SnapshotFolder(Path folder, uintmax_t most_bytes)
   if (error || access(folder_.c_str(), W_OK) != 0) throw write_error(folder_, error ? error.value() : errno);
   std::multimap<fs::file_time_type, Path> earlier;
   for (const auto& entry : fs::directory_iterator(folder_)) {
-    if (entry.path().native().ends_with(kSnapshotEnding) && has_software_tag(entry.path()))
+    if (entry.path().native().ends_with(kSnapshotEnding) && software_of(entry.path()) == kSoftware)
       earlier.emplace(entry.last_write_time(), entry.path());
   }
   for (const auto& [time, file] : earlier)
@@ -74,9 +75,9 @@ void Snapshots::update(const JobFrame& frame, std::span<const Detection> objects
     if (merit <= 1.02F * best.merit) continue;
     best.merit = merit;
     const FrameView view = cropped(frame.view, area);
-    best.pixels = train::bgr_of(view, {view.pixels.width, view.pixels.height});
+    best.pixels = train::to_srgb(train::bgr_of(view, {view.pixels.width, view.pixels.height}), frame.color);
     best.name = fmt::format(
-        "{}_{}_{}_{}", safe_name(record.camera.value_or(Path(record.source.value_or("")).stem())),
+        "{}_{}_{}_{}", safe_name(record.camera.value_or(frame.name.stem())),
         frame.clock ? local_time(*frame.clock, "%F_%H-%M-%S") : fmt::format("{:06}", record.frame),
         safe_name(object.label), object.track);
   }

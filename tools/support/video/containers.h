@@ -22,6 +22,7 @@ struct Container {
   enum class OddSize { kKept, kKeptByFullChroma, kRoundedUp } odd_size;
   const char* colorimetry;  ///< The only one that players assume; null if the stream states its own.
   bool fixed_rate;
+  bool holds_several_videos = true;
 };
 
 bool names_a_container(const Path& path);

@@ -7,9 +7,6 @@
 
 namespace subcat::tool {
 
-/// What turns decoded video into frames as a player shows them; to be followed by an appsink.
-std::string upright_frames();
-
 /// A file or a camera.
 class FrameSource {
  public:
@@ -20,7 +17,7 @@ class FrameSource {
 
   /// Known from the first frame on.
   virtual std::vector<CapsPtr> sound_formats() const { return {}; }
-  /// What has arrived of the sound before `time`. With GST_CLOCK_TIME_NONE, waits for all the rest.
+  /// What has arrived of the sound before `time`. After the last frame, all of it has.
   virtual std::vector<SoundPacket> sound_before(GstClockTime /*time*/) { return {}; }
 
   /// Of the whole video; 0 if it is not known.

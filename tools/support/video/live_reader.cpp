@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "support/interruption.h"
-#include "support/secrets.h"
 
 namespace subcat::tool {
 namespace {
@@ -19,98 +18,33 @@ constexpr int64_t kLongestWait = 2 * kSecond;
 
 int64_t monotonic_now() { return 1000 * g_get_monotonic_time(); }
 
-gboolean is_worth_decoding(GstElement* /*decoder*/, GstPad* /*pad*/, GstCaps* caps, void* /*data*/) {
-  if (!gst_caps_is_fixed(caps)) return TRUE;
-  const std::string type = media_type_of(caps);
-  if (type != "application/x-rtp") return !type.starts_with("audio/");
-  return g_strcmp0(gst_structure_get_string(gst_caps_get_structure(caps, 0), "media"), "video") == 0;
-}
-
-void set_up_live_source(GstElement* /*decoder*/, GstElement* source, const char* uri) {
-  const auto set = [&](const char* name, const char* value) {
-    if (g_object_class_find_property(G_OBJECT_GET_CLASS(source), name))
-      gst_util_set_object_arg(G_OBJECT(source), name, value);
-  };
-  if (!g_str_has_prefix(uri, "rtsp")) return set("retries", "0");
-  set("latency", "100");
-  set("tcp-timeout", "4000000");
-  // UDP loses packets, and stays silent when the camera goes. rtspu:// asks for it.
-  if (g_str_has_prefix(uri, "rtsp:")) set("protocols", "tcp");
-}
-
-// Sound needs a sink too: if it came before the first frame and had none, the source would stop.
-void link_live_video(GstElement* decoder, GstPad* pad, GstElement* video) {
-  if (gst_pad_link(pad, GST_PAD(video->sinkpads->data)) == GST_PAD_LINK_OK) return;
-  GstElement* sink = gst_element_factory_make_full("fakesink", "async", FALSE, nullptr);
-  gst_bin_add(GST_BIN(GST_ELEMENT_PARENT(decoder)), sink);
-  gst_element_sync_state_with_parent(sink);
-  gst_pad_link(pad, GST_PAD(sink->sinkpads->data));
-}
-
-std::string cause_of(GstMessage* message) {
-  g_autoptr(GError) error = nullptr;
-  gst_message_parse_error(message, &error, nullptr);
-  if (g_error_matches(error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_AUTHORIZED))
-    return "the user or the password was refused";
-  if (g_error_matches(error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_OPEN_READ_WRITE))
-    return "it cannot be opened, so check its address and that it is on";
-  std::string text = error->message;
-  if (text.ends_with('.')) text.pop_back();
-  return text;
-}
-
 // Frames can be skipped only once they are decoded, so the decoder must never wait for the reader.
-void skip_when_behind(GstElement* sink) { g_object_set(sink, "drop", TRUE, nullptr); }
+void skip_when_behind(GstAppSink* sink) { g_object_set(sink, "drop", TRUE, nullptr); }
 
 }  // namespace
 
-bool is_live(const Path& input) {
-  std::error_code ignored;
-  if (fs::is_character_file(input, ignored))
-    return fs::canonical(input, ignored).filename().string().starts_with("video");
-  // A camera may be unplugged at the start.
-  return input.native().starts_with("/dev/video") || input.native().starts_with("/dev/v4l/") ||
-         (input.native().find("://") != std::string::npos && gst_uri_is_valid(input.c_str()) &&
-          !gst_uri_has_protocol(input.c_str(), "file"));
-}
+LiveReader::LiveReader(const Input& input, Hooks hooks)
+    : input_(input), hooks_(std::move(hooks)), started_(monotonic_now()), last_arrival_(started_) {}
 
-LiveReader::LiveReader(const Path& input, Hooks hooks)
-    : uri_(input.native().find("://") == std::string::npos ? "v4l2://" + fs::absolute(input).string()
-                                                           : input.string()),
-      hooks_(std::move(hooks)),
-      started_(monotonic_now()),
-      last_arrival_(started_) {
-  start_gstreamer();
-  g_autofree char* protocol = gst_uri_get_protocol(uri_.c_str());
-  if (!gst_uri_protocol_is_supported(GST_URI_SRC, protocol))
-    throw Error(without_secrets(input), fmt::format("no GStreamer plugin here reads {}://", protocol));
-}
-
-void LiveReader::connect() {
+void LiveReader::connect(bool over_udp) {
   frames_ = longest_pause_ = 0;
-  pipeline_.emplace(fmt::format("uridecodebin name=decoder  {} ! "
-                                "appsink name=frames sync=false async=false max-buffers=2",
-                                upright_frames()),
-                    Path());
-  GstElement* decoder = pipeline_->element("decoder");
-  g_object_set(decoder, "uri", uri_.c_str(), nullptr);
-  g_signal_connect(decoder, "source-setup", G_CALLBACK(set_up_live_source), uri_.data());
-  g_signal_connect(decoder, "autoplug-continue", G_CALLBACK(is_worth_decoding), nullptr);
-  g_signal_connect(decoder, "pad-added", G_CALLBACK(link_live_video), pipeline_->element("video"));
-  // A failure is on the bus.
-  gst_element_set_state(GST_ELEMENT(pipeline_->bin()), GST_STATE_PLAYING);
+  pipeline_.emplace(input_, over_udp);
 }
 
 // Throws Error with the cause of a loss.
 SamplePtr LiveReader::pull() {
-  GstAppSink* sink = GST_APP_SINK(pipeline_->element("frames"));
   const int64_t limit = frames_ < 2 ? kFirstFrameLimit : std::max(kStallLimit, 3 * longest_pause_);
   for (const int64_t since = monotonic_now(); !interrupted();) {
+    GstAppSink* sink = pipeline_->frames();
     SamplePtr sample(gst_app_sink_try_pull_sample(sink, kLivePoll));
     bool ended = false;
     while (const MessagePtr message = pipeline_->next_message()) {
-      if (message->type == GST_MESSAGE_ERROR) throw Error(cause_of(message.get()));
       ended |= message->type == GST_MESSAGE_EOS;
+      if (message->type != GST_MESSAGE_ERROR) continue;
+      if (frames_ > 0 || !pipeline_->may_need_udp(message.get()))
+        throw Error(pipeline_->cause_of(message.get()));
+      connect(true);
+      return pull();
     }
     if (sample) return sample;
     if (frames_ > 0 && (ended || gst_app_sink_is_eos(sink))) {
@@ -127,23 +61,21 @@ SamplePtr LiveReader::pull() {
 }
 
 VideoFrame LiveReader::frame_of(GstSample* sample) {
-  VideoFrame frame{gst::BufferPtr(gst_buffer_ref(gst_sample_get_buffer(sample)))};
-  if (!gst_video_info_from_caps(&frame.info, gst_sample_get_caps(sample)))
-    throw Error("its frames are of an unknown format");
+  VideoFrame frame = frame_in(sample);
   const int64_t now = monotonic_now();
-  const bool stamped = GST_BUFFER_PTS_IS_VALID(frame.buffer.get());
-  const auto stamp = static_cast<int64_t>(GST_BUFFER_PTS(frame.buffer.get()));
+  const bool stamped = GST_BUFFER_PTS_IS_VALID(gst_sample_get_buffer(sample));
+  const auto stamp = static_cast<int64_t>(GST_BUFFER_PTS(gst_sample_get_buffer(sample)));
   if (frames_ > 0) longest_pause_ = std::max(longest_pause_ - longest_pause_ / 64, now - last_arrival_);
   if (frames_++ == 0) {
-    const bool whole_file = duration() > 0;
-    offset_ = whole_file ? 0 : now - started_ - stamp;
-    if (!whole_file) skip_when_behind(pipeline_->element("frames"));
+    gint64 stated = 0;
+    if (input_.address && input_.address->scheme.starts_with("http"))
+      gst_element_query_duration(GST_ELEMENT(pipeline_->frames()), GST_FORMAT_TIME, &stated);
+    duration_ = std::max<gint64>(stated, 0);
+    offset_ = duration_ > 0 ? 0 : now - started_ - stamp;
+    if (duration_ == 0) skip_when_behind(pipeline_->frames());
   }
   if (std::exchange(failures_, 0) > 0) hooks_.back(gst::to_seconds(now - last_arrival_));
   last_arrival_ = now;
-  frame.duration = frame.info.fps_n > 0
-                       ? gst_util_uint64_scale_int(GST_SECOND, frame.info.fps_d, frame.info.fps_n)
-                       : GST_SECOND / 25;
   frame.time =
       timeline_.place(stamped ? stamp + offset_ : now - started_, static_cast<int64_t>(frame.duration));
   frame.pts = gst::to_seconds(frame.time);
@@ -163,22 +95,20 @@ void LiveReader::wait_after(const std::string& cause) {
 
 std::optional<VideoFrame> LiveReader::next_frame() {
   while (!interrupted()) {
-    if (!pipeline_) connect();
+    if (!pipeline_) connect(false);
     try {
       const SamplePtr sample = pull();
       return sample ? std::optional(frame_of(sample.get())) : std::nullopt;
     } catch (const Error& error) {
+      // To begin again would count everything twice.
+      if (duration_ > 0) {
+        damage_.emplace(input_.path, without_secrets(error.what()));
+        break;
+      }
       wait_after(error.what());
     }
   }
   return std::nullopt;
-}
-
-GstClockTime LiveReader::duration() const {
-  gint64 duration = 0;
-  if (pipeline_ && uri_.starts_with("http"))
-    gst_element_query_duration(pipeline_->element("frames"), GST_FORMAT_TIME, &duration);
-  return std::max<gint64>(duration, 0);
 }
 
 }  // namespace subcat::tool

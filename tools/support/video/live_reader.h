@@ -1,19 +1,16 @@
 #pragma once
 
-#include <gst/app/app.h>
-
 #include <functional>
 
+#include "support/video/camera_pipeline.h"
 #include "support/video/frame_source.h"
 #include "support/video/timeline.h"
 
 namespace subcat::tool {
 
-/// A URI other than a file's, or a camera's device.
-bool is_live(const Path& input);
-
 /// Reads a camera, without sound. After an error, an end or a stall it connects again, for ever. It gives the
-/// newest frame, so a slow reader never falls behind. A file on a web server is read whole, and ends.
+/// newest frame, so a slow reader never falls behind. A playlist that states its length is read once, and
+/// ends.
 class LiveReader : public FrameSource {
  public:
   struct Hooks {
@@ -22,21 +19,24 @@ class LiveReader : public FrameSource {
     std::function<void()> waiting;  ///< Several times a second during a gap.
   };
 
-  /// Throws Error if nothing here can open such a URI.
-  LiveReader(const Path& input, Hooks hooks);
+  /// `input` must outlive it.
+  LiveReader(const Input& input, Hooks hooks);
 
   std::optional<VideoFrame> next_frame() override;
-  GstClockTime duration() const override;
+  GstClockTime duration() const override { return duration_; }
+  std::optional<Error> damage() override { return damage_; }
 
  private:
-  void connect();
+  void connect(bool over_udp);
   SamplePtr pull();
   VideoFrame frame_of(GstSample* sample);
   void wait_after(const std::string& cause);
 
-  std::string uri_;
+  const Input& input_;
   Hooks hooks_;
-  std::optional<Pipeline> pipeline_;
+  std::optional<CameraPipeline> pipeline_;
+  GstClockTime duration_ = 0;
+  std::optional<Error> damage_;
   const int64_t started_;  // This and the next are by the monotonic clock, in nanoseconds.
   int64_t last_arrival_;
   int64_t frames_ = 0;  // Of this connection.

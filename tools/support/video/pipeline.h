@@ -2,19 +2,16 @@
 
 #include <gst/gst.h>
 
-#include <memory>
 #include <string>
 
+#include "gst/pointers.h"
 #include "support/path.h"
 
 namespace subcat::tool {
 
-struct MiniObjectUnref {
-  void operator()(void* object) const { gst_mini_object_unref(GST_MINI_OBJECT_CAST(object)); }
-};
-using CapsPtr = std::unique_ptr<GstCaps, MiniObjectUnref>;
-using MessagePtr = std::unique_ptr<GstMessage, MiniObjectUnref>;
-using SamplePtr = std::unique_ptr<GstSample, MiniObjectUnref>;
+using gst::CapsPtr;
+using gst::MessagePtr;
+using gst::SamplePtr;
 
 /// Starts GStreamer, once.
 void start_gstreamer();

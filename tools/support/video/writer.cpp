@@ -8,7 +8,8 @@
 
 #include "subcat/error.h"
 #include "support/interruption.h"
-#include "support/software_tag.h"
+#include "train/data/color_management.h"
+#include "train/data/image_file.h"
 
 namespace subcat::tool {
 namespace {
@@ -22,6 +23,22 @@ bool is_quicktime(const Container& container) {
 bool is_matroska(const Container& container) {
   const std::string_view format = container.muxer.format;
   return format == "video/x-matroska" || format == "video/webm";
+}
+
+// MP4's time scale would follow the frame rate, and be too coarse for one that varies.
+void set_time_scale(const Container& container, GstPad* video_pad) {
+  if (is_quicktime(container)) g_object_set(video_pad, "trak-timescale", 90000, nullptr);
+}
+
+// encodebin takes only encoders that have a rank, unless one is named. From GStreamer 1.24, libav's have
+// none.
+void name_aac_encoder(GstEncodingProfile* sound, const GstCaps* format) {
+  GList* ranked = gst_element_factory_list_get_elements(GST_ELEMENT_FACTORY_TYPE_ENCODER, GST_RANK_MARGINAL);
+  GList* fitting = gst_element_factory_list_filter(ranked, format, GST_PAD_SRC, FALSE);
+  if (!fitting && media_type_of(format) == "audio/mpeg")
+    gst_encoding_profile_set_preset_name(sound, "avenc_aac");
+  gst_plugin_feature_list_free(fitting);
+  gst_plugin_feature_list_free(ranked);
 }
 
 CapsPtr encoded_frames(const Container& container, const GstVideoInfo& source) {
@@ -51,13 +68,18 @@ const char* passing_format(const Container& container, const GstVideoInfo& sourc
   return new_range ? "video/x-raw,format=RGBx" : "video/x-raw";
 }
 
+// Null for another codec.
+const GValue* vorbis_headers_in(const GstCaps* format) {
+  return media_type_of(format) == "audio/x-vorbis"
+             ? gst_structure_get_value(gst_caps_get_structure(format, 0), "streamheader")
+             : nullptr;
+}
+
 // Vorbis keeps titles and pictures in the second of its three headers, which muxers copy from the caps.
 CapsPtr without_comments(const GstCaps* format) {
   CapsPtr caps(gst_caps_copy(format));
-  GstStructure* fields = gst_caps_get_structure(caps.get(), 0);
-  const GValue* headers = gst_structure_get_value(fields, "streamheader");
-  if (media_type_of(format) != "audio/x-vorbis" || !headers || gst_value_array_get_size(headers) != 3)
-    return caps;
+  const GValue* headers = vorbis_headers_in(caps.get());
+  if (!headers) return caps;
   g_autoptr(GstTagList) none = gst_tag_list_new_empty();
   const gst::BufferPtr comments(
       gst_tag_list_to_vorbiscomment_buffer(none, reinterpret_cast<const guint8*>("\003vorbis"), 7, nullptr));
@@ -65,24 +87,35 @@ CapsPtr without_comments(const GstCaps* format) {
   return caps;
 }
 
+// Muxers take the stream's first three packets for those.
+void push_vorbis_headers(GstAppSrc* source, const GstCaps* format) {
+  const GValue* headers = vorbis_headers_in(format);
+  for (guint i = 0; headers && i < gst_value_array_get_size(headers); ++i) {
+    GstBuffer* header = gst_buffer_copy(gst_value_get_buffer(gst_value_array_get_value(headers, i)));
+    GST_BUFFER_PTS(header) = 0;
+    gst_app_src_push_buffer(source, header);
+  }
+}
+
 }  // namespace
 
-VideoWriter::VideoWriter(const Path& path, int descriptor, const VideoFrame& first,
-                         const std::vector<CapsPtr>& sound_formats)
+VideoWriter::VideoWriter(const Path& path, int descriptor, const VideoFrame& first, const Extras& extras)
     : path_(path),
       container_(container_for(path)),
       pipeline_(fmt::format("encodebin name=encoder ! fdsink fd={} sync=false async=false", descriptor),
                 path) {
   choose_rate(first);
-  set_profile(first.info, sound_formats);
+  const GstVideoInfo info = copy_of(first).info;
+  const std::vector<CapsPtr>& sound_formats = extras.sound_formats;
+  set_profile(info, sound_formats);
   GstElement* muxer = configure(container_.muxer);
-  gst_tag_setter_add_tags(GST_TAG_SETTER(muxer), GST_TAG_MERGE_REPLACE, GST_TAG_ENCODER, kSoftware, nullptr);
-  video_ = add_source(
-      "video", fmt::format("videoconvert ! capsfilter caps=\"{}\"", passing_format(container_, first.info)));
+  gst_tag_setter_add_tags(GST_TAG_SETTER(muxer), GST_TAG_MERGE_REPLACE, GST_TAG_ENCODER, extras.software,
+                          nullptr);
+  video_ = add_source("video",
+                      fmt::format("videoconvert ! capsfilter caps=\"{}\"", passing_format(container_, info)));
   configure(container_.video);
   GstPad* video_pad = GST_PAD(muxer->sinkpads->data);
-  // MP4's time scale would follow the frame rate, and be too coarse for one that varies.
-  if (is_quicktime(container_)) g_object_set(video_pad, "trak-timescale", 90000, nullptr);
+  set_time_scale(container_, video_pad);
   let_video_wait_for_sound(video_pad);
   for (size_t i = 0; i < sound_formats.size(); ++i) {
     // Without times in the file, a gap must be filled with silence.
@@ -90,7 +123,19 @@ VideoWriter::VideoWriter(const Path& path, int descriptor, const VideoFrame& fir
     sound_.push_back(add_source(sound_stream(i), fill ? "audioconvert ! audiorate" : "identity"));
     silent_[i] = GST_PAD(g_list_last(muxer->sinkpads)->data);
   }
+  for (const Path& file : extras.further_tracks) add_track(file, muxer);
   pipeline_.play();
+}
+
+void VideoWriter::add_track(const Path& file, GstElement* muxer) {
+  GstElement* bin = gst_parse_bin_from_description(
+      fmt::format("filesrc location={} ! parsebin ! queue name=track", file.string()).c_str(), FALSE,
+      nullptr);
+  gst_bin_add(pipeline_.bin(), bin);
+  g_autoptr(GstElement) track = gst_bin_get_by_name(GST_BIN(bin), "track");
+  if (!gst_element_link_pads(track, "src", muxer, "video_%u"))
+    throw Error(path_, "cannot hold a further video track");
+  set_time_scale(container_, GST_PAD(g_list_last(muxer->sinkpads)->data));
 }
 
 // Where the rate is fixed and the video's is not, it must be high enough for each frame to have a place.
@@ -132,6 +177,7 @@ void VideoWriter::set_profile(const GstVideoInfo& info, const std::vector<CapsPt
       gst_structure_filter_and_map_in_place(gst_caps_get_structure(format, 0), names_codec, nullptr);
     GstEncodingAudioProfile* sound = gst_encoding_audio_profile_new(format, nullptr, nullptr, 0);
     gst_encoding_profile_set_allow_dynamic_output(GST_ENCODING_PROFILE(sound), !decoded);
+    if (decoded) name_aac_encoder(GST_ENCODING_PROFILE(sound), format);
     add(sound, sound_stream(i));
   }
   g_object_set(pipeline_.element("encoder"), "profile", profile, nullptr);
@@ -175,11 +221,15 @@ void VideoWriter::let_video_wait_for_sound(GstPad* video_pad) {
   g_signal_connect(queue, "overrun", G_CALLBACK(on_overrun), this);
 }
 
-VideoFrame VideoWriter::bare_copy(const VideoFrame& frame) {
-  VideoFrame copy{gst::BufferPtr(gst_buffer_new_allocate(nullptr, frame.info.size, nullptr)), frame.info,
-                  frame.time, frame.duration};
-  gst_video_frame_copy(gst::MappedFrame(copy.buffer.get(), copy.info, GST_MAP_WRITE).get(),
-                       gst::MappedFrame(frame.buffer.get(), frame.info, GST_MAP_READ).get());
+VideoFrame VideoWriter::copy_of(const VideoFrame& frame) const {
+  const train::ColorSpace color = color_space_of(frame.info);
+  if (!train::differs_from_srgb(color) || (!container_.colorimetry && GST_VIDEO_INFO_IS_YUV(&frame.info)))
+    return bare_copy(frame);
+  const gst::MappedFrame mapped(frame.buffer.get(), frame.info, GST_MAP_READ);
+  VideoFrame copy = frame_around(
+      train::to_srgb(train::bgr_of(mapped.view(), {frame.info.width, frame.info.height}), color));
+  copy.time = frame.time;
+  copy.duration = frame.duration;
   return copy;
 }
 
@@ -219,17 +269,10 @@ void VideoWriter::write(VideoFrame frame) {
 void VideoWriter::write(const std::vector<SoundPacket>& packets) {
   for (const auto& [track, sample] : packets) {
     GstAppSrc* source = sound_.at(track);
-    if (!sample) {
-      end_sound(track);
-      continue;
-    }
     GstBuffer* buffer = gst_sample_get_buffer(sample.get());
-    GstCaps* format = gst_sample_get_caps(sample.get());
-    // Opus repeats its headers, with the titles, in the stream. Muxers drop Vorbis's by their number.
-    if (GST_BUFFER_FLAG_IS_SET(buffer, GST_BUFFER_FLAG_HEADER) && media_type_of(format) != "audio/x-vorbis")
-      continue;
-    silent_.erase(track);
-    gst_app_src_set_caps(source, without_comments(format).get());
+    const CapsPtr format = without_comments(gst_sample_get_caps(sample.get()));
+    gst_app_src_set_caps(source, format.get());
+    if (silent_.erase(track) > 0) push_vorbis_headers(source, format.get());
     if (gst_app_src_push_buffer(source, gst_buffer_ref(buffer)) == GST_FLOW_EOS)
       throw Error(path_, "the sound has too long a gap to be kept; give --no-audio");
   }

@@ -15,13 +15,20 @@ namespace subcat::tool {
 /// All calls throw Error.
 class VideoWriter {
  public:
+  /// What goes into the file beside the frames.
+  struct Extras {
+    std::vector<CapsPtr> sound_formats;
+    Paths further_tracks;  ///< Files of the same container, with one track of video each.
+    const char* software;
+  };
+
   /// `path` chooses the container, and names the file in errors. Later frames are fitted into the first one's
   /// size.
-  VideoWriter(const Path& path, int descriptor, const VideoFrame& first,
-              const std::vector<CapsPtr>& sound_formats);
+  VideoWriter(const Path& path, int descriptor, const VideoFrame& first, const Extras& extras);
 
-  /// A copy that can be drawn on, without the captions and time codes that a buffer may carry.
-  static VideoFrame bare_copy(const VideoFrame& frame);
+  /// A bare copy to draw on and write. Colours that the file cannot state, such as HDR in WebM, are
+  /// converted.
+  VideoFrame copy_of(const VideoFrame& frame) const;
 
   /// Waits while the encoder is a few frames behind.
   void write(VideoFrame frame);
@@ -32,6 +39,7 @@ class VideoWriter {
   void choose_rate(const VideoFrame& first);
   void set_profile(const GstVideoInfo& info, const std::vector<CapsPtr>& sound_formats);
   GstAppSrc* add_source(const std::string& stream, const std::string& filter);
+  void add_track(const Path& file, GstElement* muxer);
   GstElement* configure(const Encoding& encoding);
   void let_video_wait_for_sound(GstPad* video_pad);
   void end_sound(size_t track);

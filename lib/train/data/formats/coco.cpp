@@ -3,6 +3,7 @@
 #include <set>
 
 #include "train/data/formats/json_file.h"
+#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {
@@ -99,6 +100,12 @@ Reading read_coco(const JsonFile& file) {
     return {};
   Dataset dataset;
   const auto labels = read_categories(field(file.root, "categories"));
+
+  for (const auto& [id, label] : labels) {
+    constexpr double kLargestId = 1e15;
+    if (const auto number = parse_number(id); number && std::abs(*number) < kLargestId)
+      dataset.classes.push_back({label, std::llround(*number)});
+  }
 
   std::map<std::string, size_t> index_of;
   std::set<size_t> ambiguous;

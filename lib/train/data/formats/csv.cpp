@@ -1,6 +1,7 @@
 // A box a row, under a header that names the columns.
 #include <fmt/core.h>
 
+#include "train/data/csv_rows.h"
 #include "train/data/formats/text_file.h"
 #include "train/data/text.h"
 
@@ -11,10 +12,7 @@ using Fields = std::vector<std::string>;
 
 class Header {
  public:
-  explicit Header(const std::string& line)
-      : separator_(std::max({',', ';', '\t', '|'}, [&](char a, char b) {
-          return csv_fields(line, a).size() < csv_fields(line, b).size();
-        })) {
+  explicit Header(const std::string& line) : separator_(separator_of(line)) {
     for (const std::string& field : csv_fields(line, separator_))
       std::erase_if(keys_.emplace_back(folded(field)),
                     [](char c) { return c == '_' || c == '-' || c == ' ' || c == '.'; });
@@ -42,7 +40,7 @@ class Header {
     crowd = column({"iscrowd", "isgroupof"});
   }
 
-  Fields fields(const std::string& line) const { return csv_fields(line, separator_); }
+  char separator() const { return separator_; }
   size_t size() const { return keys_.size(); }
   bool has_corners() const { return left && top && right && bottom; }
   bool has_boxes() const {
@@ -105,16 +103,19 @@ Reading read_csv(const TextFile& file) {
   const Header header(heading->text);
   Dataset dataset;
   PictureList pictures(dataset);
-  for (const TextFile::Row& line : std::span(file.rows).subspan(heading - top.begin() + 1)) {
-    const Fields row = header.fields(line.text);
-    if (line.text == heading->text || std::ranges::all_of(row, &std::string::empty)) continue;
-    Picture& picture = pictures.named(cell(row, header.name), line.origin);
+  const int first = heading->origin.line;
+  const Fields names = csv_fields(heading->text, header.separator());
+  for (const auto& [line, row] :
+       csv_rows(std::span(file.lines).subspan(first), header.separator(), first + 1)) {
+    if (row == names || row[0].starts_with("# ")) continue;
+    const Origin origin{file.path, line};
+    Picture& picture = pictures.named(cell(row, header.name), origin);
     picture.width = stated_side(parse_number(cell(row, header.picture_width)).value_or(0));
     picture.height = stated_side(parse_number(cell(row, header.picture_height)).value_or(0));
     picture.split = cell(row, header.split);
     // A row with only a picture marks a background.
     if (!(cell(row, header.label) + cell(row, header.left) + cell(row, header.centre_x)).empty())
-      add_object(dataset, picture, line.origin, [&] { return csv_object(header, row); });
+      add_object(dataset, picture, origin, [&, &fields = row] { return csv_object(header, fields); });
   }
   return dataset;
 }

@@ -35,14 +35,43 @@ Box cvat_box(pugi::xml_node shape) {
   return box_round(points);
 }
 
-void add_cvat_shape(const XmlFile& file, pugi::xml_node shape, const std::string& label, Dataset& dataset,
-                    Picture& picture) {
-  if (is_named(shape, "tag") || is_set(text_of(shape, "outside"))) return;
-  add_object(dataset, picture, file.origin(shape), [&] {
-    Object object = labelled(label, cvat_box(shape));
-    object.difficult = is_set(shape.find_child_by_attribute("name", "difficult").text().get());
-    return object;
+// In a video, a shape has the label and the group of its track.
+std::string inherited(pugi::xml_node shape, const char* name) {
+  return text_of(is_named(shape.parent(), "track") ? shape.parent() : shape, name);
+}
+
+void add_cvat_shapes(const XmlFile& file, std::vector<pugi::xml_node> shapes, Dataset& dataset,
+                     Picture& picture) {
+  std::erase_if(shapes, [](pugi::xml_node shape) {
+    return shape.type() != pugi::node_element || is_named(shape, "tag") || is_set(text_of(shape, "outside"));
   });
+  std::set<std::string> boxed;  // Groups.
+  for (const pugi::xml_node shape : shapes) {
+    if (is_named(shape, "box") && !inherited(shape, "group_id").empty())
+      boxed.insert(inherited(shape, "group_id"));
+  }
+  Keypoints keypoints;
+  for (const pugi::xml_node shape : shapes) {
+    const std::string group = inherited(shape, "group_id");
+    if (is_named(shape, "points") || is_named(shape, "polyline") ||
+        (is_named(shape, "skeleton") && boxed.contains(group))) {
+      keypoints.add(
+          [&] {
+            std::vector<double> points;
+            add_cvat_points(shape, points);
+            return points;
+          },
+          group, file.origin(shape));
+      continue;
+    }
+    keypoints.add_group_of_box(group);
+    add_object(dataset, picture, file.origin(shape), [&] {
+      Object object = labelled(inherited(shape, "label"), cvat_box(shape));
+      object.difficult = is_set(shape.find_child_by_attribute("name", "difficult").text().get());
+      return object;
+    });
+  }
+  keypoints.settle(dataset, picture);
 }
 
 void add_cvat_tracks(const XmlFile& file, Dataset& dataset) {
@@ -56,6 +85,7 @@ void add_cvat_tracks(const XmlFile& file, Dataset& dataset) {
     Picture& picture = frames.named(fmt::format("frame_{:06.0f}", number), stated.origin);
     picture.width = stated.width;
     picture.height = stated.height;
+    picture.clip = stated.origin.file;
     return picture;
   };
   // Frames without objects are in no track.
@@ -65,14 +95,16 @@ void add_cvat_tracks(const XmlFile& file, Dataset& dataset) {
   const double step = parse_number(filter.substr(filter.find('=') + 1)).value_or(1);
   for (int i = 0; i < stated("size"); ++i) frame(stated("start_frame") + i * step, task);
 
+  std::map<ptrdiff_t, std::vector<pugi::xml_node>> shapes;  // By picture.
   for (const pugi::xml_node track : children(file.root(), "track")) {
     for (const pugi::xml_node shape : track) {
       if (shape.type() != pugi::node_element) continue;
       Picture& picture = frame(number_of(shape, "frame"), shape);
       picture.split = text_of(track, "subset");
-      add_cvat_shape(file, shape, text_of(track, "label"), dataset, picture);
+      shapes[&picture - dataset.pictures.data()].push_back(shape);
     }
   }
+  for (const auto& [index, own] : shapes) add_cvat_shapes(file, own, dataset, dataset.pictures[index]);
 }
 
 }  // namespace
@@ -83,10 +115,7 @@ Reading read_cvat(const XmlFile& file) {
   for (const pugi::xml_node image : children(file.root(), "image")) {
     Picture& picture = dataset.pictures.emplace_back(file.picture(text_of(image, "name"), image, image));
     picture.split = text_of(image, "subset");
-    for (const pugi::xml_node shape : image) {
-      if (shape.type() == pugi::node_element)
-        add_cvat_shape(file, shape, text_of(shape, "label"), dataset, picture);
-    }
+    add_cvat_shapes(file, {image.begin(), image.end()}, dataset, picture);
   }
   if (child(file.root(), "track")) add_cvat_tracks(file, dataset);
   return dataset;

@@ -10,6 +10,8 @@ Reading read_fiftyone(const JsonFile& file) {
   if (!pictures.is_object() || std::none_of(pictures.begin(), pictures.end(), has_boxes)) return {};
   const auto& classes = items(field(file.root, "classes"));
   Dataset dataset;
+  for (const auto& name : classes)
+    dataset.classes.push_back({text_of(name), std::ssize(dataset.classes) + 1});
   for (const auto& item : pictures.items()) {
     const Origin origin{file.path, 0, item.key()};
     if (item.value().is_null()) {

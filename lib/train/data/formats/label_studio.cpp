@@ -32,7 +32,7 @@ std::string label_in(const json& value) {
 Box studio_box(const json& value, const Picture& picture) {
   if (value.contains("points")) return box_round(numbers_of(value["points"], "a point"));
   if (value.contains("rle") || !(value.contains("height") || value.contains("radiusY")))
-    throw Error("a brush stroke or a keypoint is not a box");
+    throw Error("a brush stroke is not a box");
   const double degrees = number_or_zero(value, "rotation");
   if (degrees != 0 && (picture.width == 0 || picture.height == 0))
     throw Error("a turned box needs original_width and original_height");
@@ -104,15 +104,26 @@ Reading read_label_studio(const JsonFile& file) {
     }
     Picture& picture = dataset.pictures.emplace_back(Picture{
         .path = picture_in(is_full(task) ? task["data"] : task), .normalized = true, .origin = origin});
+    Keypoints keypoints;
     for (const json& region : is_full(task) ? regions_in(*annotation) : regions_of_minimal(task)) {
       if (!region.contains("x") && !region.contains("points") && !region.contains("rle")) continue;
       picture.width = stated_side(number_or_zero(region, "original_width"));
       picture.height = stated_side(number_or_zero(region, "original_height"));
+      if (region.contains("x") && !region.contains("height") && !region.contains("radiusY")) {
+        keypoints.add(
+            [&] {
+              return std::vector{number_of(region, "x") / 100, number_of(region, "y") / 100};
+            },
+            text_of(region, "parentID"), origin);
+        continue;
+      }
+      keypoints.add_group_of_box(text_of(region, "id"));
       add_object(dataset, picture, origin, [&] {
         const Box box = studio_box(region, picture);
         return labelled(label_in(region), {box.x / 100, box.y / 100, box.width / 100, box.height / 100});
       });
     }
+    keypoints.settle(dataset, picture);
   }
   return dataset;
 }

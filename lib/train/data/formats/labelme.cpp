@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "train/data/formats/json_file.h"
 
 namespace subcat::train {
@@ -8,8 +6,6 @@ namespace {
 Box labelme_box(const nlohmann::json& shape) {
   const std::string type = folded(text_of(shape, "shape_type"));
   const std::vector<double> v = numbers_of(field(shape, "points"), "a point");
-  if (type.starts_with("point") || type.starts_with("line"))
-    throw Error(fmt::format("a {} is not a box", type));
   if (type != "circle" || v.size() != 4) return box_round(v);
   const double diameter = 2 * std::hypot(v[2] - v[0], v[3] - v[1]);
   return box_from_centre(v[0], v[1], diameter, diameter);
@@ -24,7 +20,16 @@ Reading read_labelme(const JsonFile& file) {
                                 .width = stated_side(number_or_zero(file.root, "imageWidth")),
                                 .height = stated_side(number_or_zero(file.root, "imageHeight")),
                                 .origin = {file.path}}}};
+  Keypoints keypoints;
   for (size_t i = 0; i < shapes.size(); ++i) {
+    const std::string type = folded(text_of(shapes[i], "shape_type"));
+    const std::string group = text_of(shapes[i], "group_id");
+    if (type.starts_with("point") || type.starts_with("line")) {
+      keypoints.add([&] { return numbers_of(field(shapes[i], "points"), "a point"); }, group,
+                    file.origin("shapes", i, shapes[i]));
+      continue;
+    }
+    keypoints.add_group_of_box(group);
     add_object(dataset, dataset.pictures[0], file.origin("shapes", i, shapes[i]), [&] {
       Object object = labelled(text_of(shapes[i], "label"), labelme_box(shapes[i]));
       object.difficult =
@@ -33,6 +38,7 @@ Reading read_labelme(const JsonFile& file) {
       return object;
     });
   }
+  keypoints.settle(dataset, dataset.pictures[0]);
   return dataset;
 }
 

@@ -1,6 +1,4 @@
 // Frame, track, left, top, width, height, whether it counts, class. Frames, pixels and classes count from 1.
-#include <fmt/core.h>
-
 #include "train/data/formats/text_file.h"
 #include "train/data/text.h"
 
@@ -25,20 +23,10 @@ Object mot_object(const std::vector<double>& v, const ClassList& classes) {
 Reading read_mot(const TextFile& file) {
   const bool is_truth = folded(file.path.stem().string()) == "gt";
   if (!is_truth || file.rows.empty() || file.rows.back().words.size() < 6) return {};
-  Dataset dataset;
-  PictureList frames(dataset);
-  for (const TextFile::Row& row : file.rows) {
-    const auto frame = parse_number(row.words[0]);
-    if (!frame) {
-      dataset.problems.push_back({row.origin, "it does not begin with a frame's number; left out"});
-      continue;
-    }
-    add_object(dataset, frames.named(fmt::format("img1/{:06.0f}", *frame), row.origin), row.origin, [&] {
-      if (row.words.size() < 6) throw Error("expected a frame, a track and a box");
-      return mot_object(numbers_in(row.words), file.classes);
-    });
-  }
-  return dataset;
+  return file.numbered_frames("img1", [&](const TextFile::Row& row) {
+    if (row.words.size() < 6) throw Error("expected a frame, a track and a box");
+    return mot_object(numbers_in(row.words), file.classes);
+  });
 }
 
 }  // namespace subcat::train

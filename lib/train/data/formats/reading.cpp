@@ -16,6 +16,36 @@ Object labelled(std::string label, const Box& box) {
   return {std::move(label), box};
 }
 
+void Keypoints::add(const std::function<std::vector<double>()>& read, const std::string& group,
+                    Origin origin) {
+  Mark& mark = marks_.emplace_back(Mark{{}, group, std::move(origin)});
+  try {
+    mark.points = read();
+  } catch (const Error&) {
+    mark.points.clear();  // It then lies on no box.
+  }
+}
+
+void Keypoints::settle(Dataset& dataset, Picture& picture) const {
+  constexpr double kReach = 0.6;  // From a box's centre, in its sizes.
+  const auto boxes = std::span(picture.objects).first(std::min(picture.objects.size(), kMaxBoxesPerPicture));
+  for (const Mark& mark : marks_) {
+    const auto holds_it = [&](const Object& object) {
+      const Box& box = object.box;
+      bool inside = mark.points.size() >= 2;
+      for (size_t i = 0; inside && i + 1 < mark.points.size(); i += 2) {
+        inside = std::abs(mark.points[i] - box.center_x()) <= kReach * std::abs(box.width) &&
+                 std::abs(mark.points[i + 1] - box.center_y()) <= kReach * std::abs(box.height);
+      }
+      return inside;
+    };
+    if ((!mark.group.empty() && boxed_groups_.contains(mark.group)) || std::ranges::any_of(boxes, holds_it))
+      continue;
+    add_object(dataset, picture, mark.origin,
+               []() -> Object { throw Error("a point or a line is not a box, and lies on none"); });
+  }
+}
+
 Picture& PictureList::named(const std::string& name, const Origin& origin) {
   const auto [entry, is_new] = indices_.emplace(name, dataset_.pictures.size());
   if (is_new) dataset_.pictures.push_back({.path = name, .origin = origin});

@@ -3,6 +3,7 @@
 // that cannot be read at all throws Error, without the file's name.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -30,6 +31,26 @@ void add_object(Dataset& dataset, Picture& picture, Origin origin, const Read& r
     picture.use = Use::kBoxes;
   }
 }
+
+/// Points and lines. Those that lie on a box, or are grouped with one, are its keypoints, and are passed
+/// over. Any other may stand for an object that has no box.
+class Keypoints {
+ public:
+  /// `read` gives x, y, x, y and so on, or throws Error. `group` is empty for none.
+  void add(const std::function<std::vector<double>()>& read, const std::string& group, Origin origin);
+  void add_group_of_box(const std::string& group) { boxed_groups_.insert(group); }
+  /// When the picture has all its boxes.
+  void settle(Dataset& dataset, Picture& picture) const;
+
+ private:
+  struct Mark {
+    std::vector<double> points;
+    std::string group;
+    Origin origin;
+  };
+  std::vector<Mark> marks_;
+  std::set<std::string> boxed_groups_;
+};
 
 /// Throws Error if there is no label, or it is not UTF-8.
 Object labelled(std::string label, const Box& box);

@@ -22,7 +22,7 @@ struct Format {
 };
 
 // YOLO comes last, as it takes any text.
-constexpr std::array<Format, 14> kFormats = {{
+constexpr std::array<Format, 17> kFormats = {{
     {"COCO", read_coco, false,
      "JSON. Also turned boxes; without a box, its polygon, run-length mask or keypoints"},
     {"Label Studio", read_label_studio, false,
@@ -36,11 +36,17 @@ constexpr std::array<Format, 14> kFormats = {{
     {"CVAT", read_cvat, false,
      "XML for images, or for video with its frames: boxes, polygons, ellipses, masks and skeletons"},
     {"imglab", read_imglab, false, "dlib's XML"},
-    {"MOTChallenge", read_mot, false, "`gt/gt.txt` beside `img1/`"},
+    {"MOTChallenge", read_mot, false,
+     "`gt/gt.txt` beside `img1/`, whose frames' numbers have any count of digits"},
+    {"VisDrone", read_visdrone, true,
+     "text, in `annotations/` beside `images/`. Ignored regions and `others` are areas to ignore"},
+    {"VisDrone video", read_visdrone_video, false, "the same for each folder of `sequences/`"},
     {"CSV", read_csv, false,
-     "a header that names the picture, the label, and two corners, or a corner or a centre with a size"},
+     "a header that names the picture, the label, and two corners, or a corner or a centre with a size. Open "
+     "Images' codes get their names from its `class-descriptions` table"},
     {"YOLO Keras", read_keras, false, "a picture a line, then `x1,y1,x2,y2,class` for each box"},
     {"KITTI", read_kitti, true, "text. `DontCare` is an area to ignore"},
+    {kOpenImagesToolkit, read_open_images_labels, true, "the `Label/` folders of the OIDv4 toolkit"},
     {"DOTA", read_dota, true, "text: oriented boxes in pixels"},
     {"YOLO", read_yolo_labels, true,
      "`data.yaml`, a darknet `.data` file, a list of pictures, or a folder. Boxes, polygons, oriented boxes "

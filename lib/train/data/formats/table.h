@@ -4,6 +4,8 @@
 
 namespace subcat::train {
 
+inline constexpr const char* kOpenImagesToolkit = "Open Images";
+
 /// Reads one JSON, XML or text file, as its extension says, by the first reader that knows it. The result has
 /// no format if none does. Throws Error as the readers do.
 Dataset read_any_format(std::string_view bytes, const std::filesystem::path& file,

@@ -38,14 +38,20 @@ std::string ClassList::label(double number) const {
   return names.empty() || names[index].empty() ? std::to_string(index) : names[index];
 }
 
+std::vector<Class> ClassList::numbered() const {
+  std::vector<Class> all;
+  all.reserve(names.size());
+  for (int64_t i = 0; i < std::ssize(names); ++i) all.push_back({label(static_cast<double>(i)), i + 1});
+  return all;
+}
+
 TextFile::TextFile(std::string_view bytes, const std::filesystem::path& file, const ClassList& class_list)
-    : path(file), classes(class_list) {
+    : path(file), lines(split_lines(bytes, " ")), classes(class_list) {
   int number = 0;
-  for (std::string& line : split_lines(bytes, " ")) {
+  for (const std::string& line : lines) {
     ++number;
     std::vector<std::string> words = row_words(with_gaps_marked(line));
-    if (!words.empty() && !line.starts_with("# "))
-      rows.push_back({{path, number}, std::move(line), std::move(words)});
+    if (!words.empty() && !line.starts_with("# ")) rows.push_back({{path, number}, line, std::move(words)});
   }
 }
 
@@ -56,6 +62,23 @@ Dataset TextFile::own_picture(const std::function<Object(const Row&)>& read) con
     const bool remark =
         row.text.starts_with('#') || row.text.starts_with("imagesource:") || row.text.starts_with("gsd:");
     if (!remark) add_object(dataset, dataset.pictures[0], row.origin, [&] { return read(row); });
+  }
+  return dataset;
+}
+
+Dataset TextFile::numbered_frames(const std::string& folder,
+                                  const std::function<Object(const Row&)>& read) const {
+  Dataset dataset;
+  PictureList frames(dataset);
+  for (const Row& row : rows) {
+    const auto frame = parse_number(row.words[0]);
+    if (!frame) {
+      dataset.problems.push_back({row.origin, "it does not begin with a frame's number; left out"});
+      continue;
+    }
+    Picture& picture = frames.named(fmt::format("{}/{:06.0f}", folder, *frame), row.origin);
+    picture.clip = path;
+    add_object(dataset, picture, row.origin, [&] { return read(row); });
   }
   return dataset;
 }

@@ -13,6 +13,7 @@ struct ClassList {
 
   /// Throws Error unless `number` is one of the classes. One without a name is called by its number.
   std::string label(double number) const;
+  std::vector<Class> numbered() const;
 };
 
 struct TextFile {
@@ -28,7 +29,11 @@ struct TextFile {
   /// For formats with a file for each picture: one picture, with what `read` makes of each row.
   Dataset own_picture(const std::function<Object(const Row&)>& read) const;
 
+  /// For formats whose rows begin with the number of a frame, which is a picture in `folder`.
+  Dataset numbered_frames(const std::string& folder, const std::function<Object(const Row&)>& read) const;
+
   std::filesystem::path path;
+  std::vector<std::string> lines;
   std::vector<Row> rows;  ///< Without the empty ones and the comments.
   const ClassList& classes;
 };
@@ -42,6 +47,9 @@ Reading read_dota(const TextFile& file);
 Reading read_keras(const TextFile& file);
 Reading read_kitti(const TextFile& file);
 Reading read_mot(const TextFile& file);
+Reading read_open_images_labels(const TextFile& file);
+Reading read_visdrone(const TextFile& file);
+Reading read_visdrone_video(const TextFile& file);
 Reading read_yolo_labels(const TextFile& file);
 
 }  // namespace subcat::train

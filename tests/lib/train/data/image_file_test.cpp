@@ -113,8 +113,8 @@ TEST_F(ImageFile, LikenessOutlastsScalingAndMirroring) {
   const auto of = [](const char* name) { return train::examine_picture(name).likeness; };
   EXPECT_EQ(of("a.png").exact, of("same.bmp").exact);
   EXPECT_NE(of("a.png").exact, of("near.jpg").exact);
-  EXPECT_TRUE(of("a.png").is_near(of("near.jpg")));
-  EXPECT_FALSE(of("a.png").is_near(of("other.png")));
+  EXPECT_TRUE(of("a.png").is_near(of("near.jpg").rough));
+  EXPECT_FALSE(of("a.png").is_near(of("other.png").rough));
 }
 
 TEST_F(ImageFile, MissingPixelsAreNeverMadeUp) {
