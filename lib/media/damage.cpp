@@ -1,6 +1,7 @@
 #include "media/damage.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 namespace subcat::media {
@@ -21,17 +22,22 @@ void on_log(void* context, int level, const char* format, va_list arguments) {
   if (listeners.contains(owner)) static_cast<Damage*>(owner)->note(text.data());
 }
 
-// A whole Ogg file ends with a page that is flagged as the last. The demuxer does not pass that on.
-bool ends_with_last_page(AVIOContext* bytes) {
+// The last bytes that the demuxer read, if they can be had again.
+std::optional<std::string> last_bytes(AVIOContext* bytes, int64_t count) {
+  std::string tail(std::min(count, avio_tell(bytes)), '\0');
+  if (avio_seek(bytes, -std::ssize(tail), SEEK_CUR) < 0) return std::nullopt;
+  avio_read(bytes, reinterpret_cast<uint8_t*>(tail.data()), static_cast<int>(tail.size()));
+  return tail;
+}
+
+bool lacks_last_ogg_page(AVIOContext* bytes) {
   constexpr int64_t kLargestPage = 65'307;
+  constexpr size_t kFlags = 5;
   constexpr char kLastPage = 4;
-  const int64_t size = avio_size(bytes);
-  if (!bytes->seekable || avio_seek(bytes, std::max<int64_t>(size - kLargestPage, 0), SEEK_SET) < 0)
-    return true;
-  std::string tail(kLargestPage, '\0');
-  avio_read(bytes, reinterpret_cast<uint8_t*>(tail.data()), kLargestPage);
-  const size_t page = tail.rfind("OggS");
-  return page < tail.size() - 5 && (tail[page + 5] & kLastPage) != 0;
+  const auto tail = last_bytes(bytes, kLargestPage);
+  const size_t page = tail ? tail->rfind("OggS") : std::string::npos;
+  return page != std::string::npos &&
+         (page + kFlags >= tail->size() || ((*tail)[page + kFlags] & kLastPage) == 0);
 }
 
 }  // namespace
@@ -70,8 +76,10 @@ bool Damage::ends_early(const AVFormatContext& demuxer) const {
   const std::string_view format = demuxer.iformat->name;
   const int64_t size = avio_tell(demuxer.pb);
   if (format == "yuv4mpegpipe") return bytes_used_ < size;
-  if (format == "ogg") return !ends_with_last_page(demuxer.pb);
-  if (int64_t packet = 0; av_opt_get_int(demuxer.priv_data, "ts_packetsize", 0, &packet) >= 0 && packet > 0)
+  if (format == "ogg") return lacks_last_ogg_page(demuxer.pb);
+  if (format == "gif") return last_bytes(demuxer.pb, 1).value_or(";") != ";";
+  if (int64_t packet = 0;
+      format == "mpegts" && av_opt_get_int(demuxer.priv_data, "ts_packetsize", 0, &packet) >= 0 && packet > 0)
     return size % packet != 0;
   // Others only estimate their duration.
   constexpr double kSlack = 0.25e9;

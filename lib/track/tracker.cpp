@@ -141,9 +141,10 @@ struct Tracker::Track {
     constexpr double kUncovered = 0.2;
     stillness.update(box, time);
     // The filter would take an edge that is covered or uncovered for the whole object's motion.
+    const bool doubtful = sighting.weak || sighting.crowded;
     const bool reshaped =
         !stillness.has_moved_since(time - kRestSeconds) && motion.size_error(box) > kUncovered;
-    reshaped ? motion.halt(box) : motion.correct(box, sighting.weak || sighting.crowded ? kDoubt : 1);
+    reshaped && !doubtful ? motion.halt(box) : motion.correct(box, doubtful ? kDoubt : 1);
     latest = sighting.detection;
     vote.add(sighting.vote);
     vote.decide(latest);

@@ -109,7 +109,7 @@ def test_counts_outlive_the_camera_and_the_broker(start):
     rtsp, mqtt = free_port(), free_port()
     camera, broker = start_camera(start, rtsp), start_broker(start, mqtt)
     log = Path("log")
-    log.write_text('{"earlier": true}\n')
+    log.write_text('{"event": "earlier"}\n')
     command = ["subcat", "count", "--model", MODEL, "--line", "gate:50%,0%,50%,100%", "--log", log, "--csv", "t.csv"]
     command += ["--every", "5s", "--mqtt", f"mqtt://127.0.0.1:{mqtt}", "--snapshots", "shots", "--snapshots-mb", 0.1]
     for name in CAMERAS:
@@ -145,7 +145,7 @@ def test_counts_outlive_the_camera_and_the_broker(start):
     assert retained(mqtt, "subcat/door/status") == ["offline"]
 
     records = lines_of(log)
-    assert records[0] == {"earlier": True}
+    assert records[0] == {"event": "earlier"}
     rows = list(csv.DictReader(Path("t.csv").read_text("utf-8-sig").splitlines()))
     for name in CAMERAS:
         count = check_crossings(records, name, outages, began, ended)

@@ -87,7 +87,7 @@ TEST_F(Downstream, ScenesAreFoundInARegionAndInsideObjects) {
 }
 
 TEST_F(Downstream, AnotherDetectorsBoxesAreTrackedCountedAndLogged) {
-  write("log", "{}\n");
+  write("log", "{\"frame\":0}\n");
   Harness harness(
       "subcattrack ! subcatcount lines=door:120,0,120,160 ! subcatoverlay trails=2000 ! subcatjson "
       "location=log append=true");
@@ -192,7 +192,7 @@ TEST_F(Downstream, JsonReportsUnwritableFilesAndLeavesWholeLines) {
 }
 
 TEST_F(Downstream, JsonKeepsAnExistingFileUntilAFrameComes) {
-  const std::string old(999, 'x');
+  const std::string old = R"({"frame":0,"earlier":")" + std::string(999, 'x') + "\"}\n";
   write("log", old);
   problems_of("filesrc location=gone ! decodebin ! subcatjson location=log ! fakesink");
   problems_of("videotestsrc num-buffers=0 ! subcatjson location=log ! fakesink");

@@ -1,6 +1,7 @@
 #include "train/detect/adaptation.h"
 
 #include <fmt/format.h>
+#include <numeric>
 
 #include "subcat/error.h"
 #include "train/detect/calibration_fit.h"
@@ -15,23 +16,39 @@ namespace {
 
 // False alarms are pushed down to here, a little above where training left most of its own negatives.
 constexpr float kRejectedScore = -0.85F;
-constexpr float kRejectedLogit = -2.5F;  // For the scores of a network.
+// A network's windows down to here are held where they are, so that its objects keep their scores too.
+constexpr float kLeastHeldLogit = -2.5F;
+// Its alarms are pushed this much further than they need, as the next shot of the same thing will differ.
+constexpr float kLogitOvershoot = 1.5F;
 
 struct FalseAlarm {
   int subcategory = 0;
-  float excess = 0;  // Over the score that it should have.
+  float excess = 0;  // Over the score that it may have. Negative for a window that is held.
   std::vector<uint8_t> cells;
 };
+
+// The score at which a window alone has half of the confidence that is reported.
+float rejected_logit(const Mixture& mixture, const Subcategory& subcategory) {
+  float logit = kLeastHeldLogit;
+  while (logit < 0 && mixture.confidence_of(subcategory.sigmoid(logit)) < mixture.threshold / 2)
+    logit += 0.05F;
+  return logit;
+}
 
 std::vector<FalseAlarm> find_false_alarms(const Mixture& mixture, const Picture& picture,
                                           const Pyramid& pyramid, float min_height) {
   const LabelBoxes truth(picture, mixture.label);
-  const float rejected = scores_are_logits(mixture) ? kRejectedLogit : kRejectedScore;
+  const bool logits = scores_are_logits(mixture);
   std::vector<FalseAlarm> alarms;
   for (const Placement& placement : scan_picture(mixture, pyramid, min_height)) {
-    if (placement.score <= rejected || !truth.is_negative(predict_box(mixture, pyramid, placement))) continue;
-    alarms.push_back({placement.subcategory, placement.score - rejected,
-                      root_cells(mixture.subcategories[placement.subcategory], pyramid, placement.window)});
+    if (placement.score <= (logits ? kLeastHeldLogit : kRejectedScore) ||
+        !truth.is_negative(predict_box(mixture, pyramid, placement)))
+      continue;
+    const Subcategory& subcategory = mixture.subcategories[placement.subcategory];
+    alarms.push_back({placement.subcategory,
+                      logits ? kLogitOvershoot * (placement.score - rejected_logit(mixture, subcategory))
+                             : placement.score - kRejectedScore,
+                      root_cells(subcategory, pyramid, placement.window)});
   }
   return alarms;
 }
@@ -43,8 +60,9 @@ void keep_worst(std::vector<FalseAlarm>& alarms, size_t count) {
 }
 
 // The smallest change to the root that brings the alarms down, by least squares on those still too high.
-// Measuring features from the prototype is what keeps the prototype's score.
-void reject(Subcategory& subcategory, float feature_scale, const std::vector<FalseAlarm>& alarms) {
+// Measuring features from the prototype is what keeps the prototype's score. Returns the change, as a share
+// of the root's length.
+float reject(Subcategory& subcategory, float feature_scale, const std::vector<FalseAlarm>& alarms) {
   constexpr int kRounds = 4;
   constexpr float kStiffness = 60;
   const std::vector<float> prototype = subcategory.prototype.dequantize();
@@ -56,16 +74,32 @@ void reject(Subcategory& subcategory, float feature_scale, const std::vector<Fal
         Eigen::Map<const Eigen::Vector<uint8_t, -1>>(alarms[i].cells.data(), centre.size()).cast<float>() /
             feature_scale -
         centre;
-    wanted[i] = -alarms[i].excess;
+    wanted[i] = -std::max(alarms[i].excess, 0.F);
   }
   Eigen::VectorXf change = Eigen::VectorXf::Zero(centre.size());
   for (int round = 0; round < kRounds; ++round) {
-    change = ridge_regression(points, wanted.cwiseMin(points.transpose() * change), kStiffness);
+    const Eigen::VectorXf targets =
+        (wanted.array() < 0).select(wanted.cwiseMin(points.transpose() * change), 0);
+    change = ridge_regression(points, targets, kStiffness);
   }
   std::vector<float> weights = subcategory.root.dequantize();
-  Eigen::Map<Eigen::VectorXf>(weights.data(), change.size()) += change;
+  Eigen::Map<Eigen::VectorXf> root(weights.data(), change.size());
+  const float share = change.norm() / root.norm();
+  root += change;
   subcategory.root = Filter::quantize(subcategory.root.columns, subcategory.root.rows, weights);
   subcategory.bias -= change.dot(centre);
+  return share;
+}
+
+// Whether something scores so far above the model's own usual object that it is most likely one.
+bool outscores_objects(const Mixture& mixture, const Subcategory& subcategory, float excess) {
+  constexpr float kFarAbove = 1.5F;
+  constexpr float kUsualSvmScore = 0.5F;
+  if (!scores_are_logits(mixture)) return excess > kFarAbove * (kUsualSvmScore - kRejectedScore);
+  const std::vector<float> root = subcategory.root.dequantize();
+  const float usual = std::inner_product(root.begin(), root.end(), subcategory.prototype.dequantize().begin(),
+                                         subcategory.bias);
+  return excess > kFarAbove * kLogitOvershoot * (usual - rejected_logit(mixture, subcategory));
 }
 
 }  // namespace
@@ -130,7 +164,14 @@ Model adapt(Model model, const Dataset& backgrounds, const std::vector<std::stri
   for (auto& [owner, found] : alarms) {
     keep_worst(found, each);
     Mixture& mixture = model.mixtures[owner.first];
-    reject(mixture.subcategories[owner.second], mixture.extractor->traits().scale, found);
+    Subcategory& subcategory = mixture.subcategories[owner.second];
+    constexpr float kHarmlessChange = 0.1F;
+    const bool has_objects = outscores_objects(mixture, subcategory, found.front().excess);
+    if (reject(subcategory, mixture.extractor->traits().scale, found) > kHarmlessChange && has_objects)
+      throw Error(
+          fmt::format("the negatives seem to show a \"{}\", which the adapted model would no longer find. "
+                      "Give a view that has none",
+                      mixture.label));
   }
   for (const int label : chosen) record_adaptation(model.mixtures[label], corpus.size());
   return model;

@@ -60,7 +60,8 @@ TEST_F(Convert, ARoundTripKeepsAllThatTheFormatCanHold) {
 TEST_F(Convert, ReplacesNothingOfTheUsers) {
   output_of("subcat convert set -o out");
   EXPECT_THAT(failure_of("subcat convert set -o out --format voc"), HasSubstr("not a new or empty folder"));
-  EXPECT_THAT(failure_of("subcat convert out -o out/annotations.json"), HasSubstr("would overwrite"));
+  EXPECT_THAT(failure_of("subcat convert out -o out/annotations/instances_train.json"),
+              HasSubstr("would overwrite"));
   EXPECT_THAT(failure_of("subcat convert set -o x.json --format yolo"), HasSubstr("can only be COCO"));
 }
 

@@ -22,7 +22,7 @@ TEST_F(Redact, HidesTheObjectInEveryFrameByEveryMethod) {
 
 TEST_F(Redact, HidesAnObjectBeforeItIsFirstFoundAndWhileItIsMissed) {
   for (const int missed : {0, 1, 5})
-    cv::imwrite(fmt::format("frames/{}.png", missed), clutter({240, 160}, 5));
+    cv::imwrite(fmt::format("frames/{}.png", missed), clutter({240, 160}, 77));
   ffmpeg("-r 10 -i frames/%d.png -pix_fmt yuv420p gaps.mp4");
   const Finished run =
       shell(redact("gaps.mp4 -o out.mp4 --label wheel --method fill --review 'a page.html'"));
@@ -34,7 +34,7 @@ TEST_F(Redact, HidesAnObjectBeforeItIsFirstFoundAndWhileItIsMissed) {
   output_of("grep -o 'base64,[^\"]*' 'a page.html' | head -n 1 | cut -c 8- | base64 -d > shown.jpg");
   EXPECT_LT(cv::mean(cv::imread("shown.jpg")(cv::Rect(0, 60, 240, 20)))[0],
             0.75 * cv::mean(cv::imread("frames/3.png")(cv::Rect(0, 60, 240, 20)))[0]);
-  EXPECT_THAT(contents("a page.html"), HasSubstr("gaps.mp4"));
+  EXPECT_THAT(contents("a page.html"), testing::Not(HasSubstr("gaps")));
 }
 
 TEST_F(Redact, HidesAnyNumberOfObjectsThatAreSmallForTheFrame) {

@@ -44,11 +44,11 @@ TEST_F(TrainNet, IsTheDefaultAndReportsWhatItMeasured) {
 TEST_F(TrainNet, NeitherThreadsNorAKillChangeTheFile) {
   const std::string train = train_small("seen -k 2 --effort 0.5 ");
   output_of(train + "--threads 1 -o a.subcat");
-  write("b.subcat", "the old model");
+  write("b.subcat", contents(lamps_model()));
   shell(train +
         "-o b.subcat & until (($(ls b.subcat.resume/*.checkpoint | wc -l) > 1)) || ! kill -0 $!; do sleep "
         "0.005; done; kill -9 $!; wait");
-  EXPECT_TRUE(contents("b.subcat") == "the old model");
+  EXPECT_TRUE(contents("b.subcat") == contents(lamps_model()));
   EXPECT_THAT(shell(train + "--threads 4 -o b.subcat").err, HasSubstr("resumed"));
   EXPECT_TRUE(contents("a.subcat") == contents("b.subcat"));
   EXPECT_FALSE(std::filesystem::exists("b.subcat.resume"));

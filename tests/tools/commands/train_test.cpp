@@ -50,11 +50,11 @@ TEST_F(Train, EveryVariantLearns) {
 TEST_F(Train, NeitherThreadsNorAKillChangeTheFile) {
   const std::string train = "subcat train seen --label wheel -k 2 --cells 20 ";
   output_of(train + "--threads 1 -o a.subcat");
-  write("b.subcat", "the old model");
+  write("b.subcat", contents(shapes_model()));
   shell(train +
         "-o b.subcat & until compgen -G 'b.subcat.resume/*.checkpoint' || ! kill -0 $!; do sleep 0.01; done; "
         "kill -9 $!; wait");
-  EXPECT_EQ(contents("b.subcat"), "the old model");
+  EXPECT_TRUE(contents("b.subcat") == contents(shapes_model()));
   EXPECT_THAT(shell(train + "--threads 4 -o b.subcat").err, HasSubstr("resumed"));
   EXPECT_TRUE(contents("a.subcat") == contents("b.subcat"));
   EXPECT_FALSE(std::filesystem::exists("b.subcat.resume"));

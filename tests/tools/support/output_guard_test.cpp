@@ -21,14 +21,14 @@ TEST_F(OutputGuard, AnInputIsRefusedByAnyName) {
     EXPECT_THAT(failure_of(command), HasSubstr("would overwrite")) << command;
   }
   for (const std::string command :
-       {"train set -o set/classes.txt", "train set -o boxes",
-        "train --from m.subcat --negatives in.mp4 -o link.subcat",
+       {"train set -o set/classes.txt", "train --from m.subcat --negatives in.mp4 -o link.subcat",
         "train --from m.subcat --negatives in.mp4 -o hard.mp4",
         "train-scene set --groups groups.csv -o groups.csv", "calibrate set --model m.subcat -o link.subcat",
         "merge link.subcat -o m.subcat", "eval set --model m.subcat --html set/1.xml",
         "inspect m.subcat --html ./m.subcat"}) {
     EXPECT_THAT(failure_of("subcat " + command), HasSubstr("would overwrite")) << command;
   }
+  EXPECT_THAT(failure_of("subcat train set -o boxes"), HasSubstr("is not replaced"));
   EXPECT_EQ(output_of(sums), before);
 }
 

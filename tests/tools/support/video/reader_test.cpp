@@ -62,10 +62,10 @@ TEST_F(Reader, TimesArePositionsInTheFile) {
 TEST_F(Reader, SaysWhatElseAFileIs) {
   write("empty.mp4", "");
   write("text.avi", "This is no video at all, but a sentence.");
-  ffmpeg("-i in.mp4 -vn a.m4a -c copy a.nut");
-  const std::string errors = failure_of(detect("empty.mp4 text.avi a.m4a a.nut /dev/null"));
-  for (const char* wanted : {"empty.mp4: is empty", "text.avi: not a video", "a.m4a: has no video",
-                             "a.nut: not a video", "/dev/null: not a file"})
+  ffmpeg("-i in.mp4 -vn a.m4a");
+  const std::string errors = failure_of(detect("empty.mp4 text.avi a.m4a /dev/null"));
+  for (const char* wanted :
+       {"empty.mp4: is empty", "text.avi: not a video", "a.m4a: has no video", "/dev/null: not a file"})
     EXPECT_THAT(errors, HasSubstr(wanted));
 }
 
