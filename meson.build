@@ -1,5 +1,5 @@
 project('subcat', 'cpp',
-  version: '0.2.0',
+  version: '0.3.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
   default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false',
@@ -24,7 +24,8 @@ tbb = dependency('tbb', include_type: 'system')
 
 dl = dependency('dl')
 
-with_training = get_option('tool') or get_option('tests') or get_option('benchmarks') or get_option('fuzzers') or get_option('python')
+with_tool_parts = get_option('tool') or get_option('benchmarks') or get_option('fuzzers')
+with_training = with_tool_parts or get_option('tests') or get_option('python')
 if with_training
   # Debian keeps opencv4.pc in the package that pulls in every module, so the few needed are found one by one.
   opencv_headers = declare_dependency(include_directories: include_directories(get_option('opencv_include_dir'), is_system: true))
@@ -40,7 +41,7 @@ endif
 if with_training
   subdir('lib/train')
 endif
-if get_option('tool') or get_option('benchmarks')
+if with_tool_parts
   subdir('tools')
   subdir('models/trainer')
 endif

@@ -46,7 +46,7 @@ if with_training
     install: true)
 endif
 
-if get_option('tool') or get_option('benchmarks')
+if with_tool_parts
   media_module_needs = []
   foreach name : ['libavcodec', 'libavformat', 'libavutil', 'libswscale', 'gstreamer-audio-1.0', 'gstreamer-pbutils-1.0',
                   'gstreamer-video-1.0']

@@ -9,7 +9,7 @@ build_packages=(
   lib{avcodec,avformat,swscale,csv,lcms2,tiff,webp}-dev glib-networking
   lib{dnnl,eigen3,hwy,tbb,cli11,pugixml,yaml-cpp,fmt,pango1.0}-dev nlohmann-json3-dev
 )
-test_packages=(libgtest-dev libgmock-dev libheif-examples opencv-doc ffmpeg jq mosquitto{,-clients} pybind11-dev
+test_packages=(libgtest-dev libgmock-dev libheif-examples opencv-doc ffmpeg jq openssl mosquitto{,-clients} pybind11-dev
   python3-{dev,gi,numpy,opencv,pil,pytest} gir1.2-{gst-plugins-base,gst-rtsp-server}-1.0)
 with_python=(-Dpython=true -Dpython_program=/usr/bin/python3)
 bench_packages=(libopencv-{objdetect,contrib}-dev opencv-doc time)

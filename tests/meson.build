@@ -53,6 +53,7 @@ suites = {
   'train': {
     'sources': [
       'lib/train/data/formats_test.cpp',
+      'lib/train/data/groups_test.cpp',
       'lib/train/data/image_file_test.cpp',
       'lib/train/data/layouts_test.cpp',
       'lib/train/data/readers_test.cpp',
@@ -100,13 +101,16 @@ suites = {
       'tools/commands/train_test.cpp',
       'tools/main_test.cpp',
       'tools/report/pages_test.cpp',
+      'tools/support/address_test.cpp',
+      'tools/support/counting/periods_test.cpp',
       'tools/support/job_test.cpp',
       'tools/support/output_guard_test.cpp',
       'tools/support/video/reader_test.cpp',
       'tools/support/video/timeline_test.cpp',
+      'tools/support/video/webcam_test.cpp',
       'tools/support/video/writer_test.cpp',
     ],
-    'dependencies': declare_dependency(include_directories: include_directories('tools', '../tools')),
+    'dependencies': declare_dependency(include_directories: include_directories('tools'), dependencies: get_variable('tool_support', [])),
   },
   'pipelines': {
     'sources': ['pipelines/recipes_test.cpp'],

@@ -114,6 +114,15 @@ TEST(Analytics, OnlyAnalysedFramesSayThatNothingIsThere) {
   EXPECT_EQ(seen.boxes, 0);
 }
 
+TEST(Analytics, EachBoxHasItsRoisIdWhateverCameBefore) {
+  const Seen seen = run("! subcattrack ! subcatdetect labels=house model=" SUBCAT_SOURCE_DIR
+                        "/tests/fixtures/shapes-v1.subcat",
+                        " ! subcatscene model=" SUBCAT_SOURCE_DIR "/tests/fixtures/textures-v1.subcat");
+  EXPECT_EQ(seen.boxes, 3 * kFrames);
+  EXPECT_EQ(seen.other_than_roi, 0);
+  EXPECT_EQ(seen.classifications, kFrames);
+}
+
 TEST(Analytics, TheSceneIsAClassification) {
   EXPECT_EQ(
       run("! subcatscene model=" SUBCAT_SOURCE_DIR "/tests/fixtures/textures-v1.subcat").classifications,

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""A camera on loopback, with sound, that asks for a password: rtsp_server.py PORT PASSWORD PICTURE
+"""A camera on loopback, with sound, that asks for a password: rtsp_server.py PORT PASSWORD PICTURE [udp | tls]
 
 The picture crosses a grey frame from left to right every PERIOD seconds by
 the clock, so a server that is started again shows what a camera would.
@@ -13,8 +13,9 @@ import numpy as np
 from PIL import Image
 
 gi.require_version("Gst", "1.0")
+gi.require_version("GstRtsp", "1.0")
 gi.require_version("GstRtspServer", "1.0")
-from gi.repository import GLib, Gst, GstRtspServer  # noqa: E402
+from gi.repository import Gio, GLib, Gst, GstRtsp, GstRtspServer  # noqa: E402
 
 WIDTH, HEIGHT = 240, 128
 PERIOD = 4.0  # The object is in the middle at each multiple.
@@ -34,7 +35,7 @@ def frame_of(thing):
     return Gst.Buffer.new_wrapped(np.asarray(frame).tobytes())
 
 
-def main(port, password, picture):
+def main(port, password, picture, transport="any"):
     Gst.init(None)
     thing = Image.open(picture).convert("RGB")
 
@@ -54,6 +55,10 @@ def main(port, password, picture):
     factory.set_permissions(permissions)
     auth = GstRtspServer.RTSPAuth()
     auth.add_basic(GstRtspServer.RTSPAuth.make_basic("user", password), token)
+    if transport == "udp":
+        factory.set_protocols(GstRtsp.RTSPLowerTrans.UDP)
+    if transport == "tls":
+        auth.set_tls_certificate(Gio.TlsCertificate.new_from_files("camera.pem", "camera.key"))
     server = GstRtspServer.RTSPServer(address="127.0.0.1", service=port)
     server.set_auth(auth)
     server.get_mount_points().add_factory("/camera", factory)

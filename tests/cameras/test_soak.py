@@ -5,88 +5,22 @@ import json
 import math
 import os
 import signal
-import socket
 import subprocess
 import time
 from datetime import datetime
 from pathlib import Path
 
 import pytest
-from PIL import Image, ImageDraw
+from servers import HERE, MODEL, PASSWORD, free_port, lines_of, retained, start_broker, start_camera, wait_until
 
-HERE = Path(__file__).parent
-MODEL = HERE.parent / "fixtures/lamps-v2.subcat"
-PASSWORD = "s3cret"
 PERIOD = 4
 MINUTES = float(os.environ.get("SOAK_MINUTES", 0))
 CAMERAS = ["door", "back yard/#", "c", "d"] if MINUTES else ["door", "back yard/#"]
 KILLS = 10 if MINUTES else 1
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
-def wait_until(condition, seconds=30):
-    deadline = time.time() + seconds
-    while not condition():
-        assert time.time() < deadline
-        time.sleep(0.05)
-
-
-def is_open(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-def lines_of(path):
-    return [json.loads(line) for line in path.read_text().split("\n")[:-1]] if path.exists() else []
-
-
 def clock(record):
     return datetime.fromisoformat(record["time"]).timestamp()
-
-
-@pytest.fixture
-def start(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    lamp = Image.new("RGB", (72, 72), (120, 120, 120))
-    with Image.open(HERE.parent / "fixtures/lamp.png") as picture:
-        found = json.loads(subprocess.check_output(["subcat", "detect", "--model", MODEL, picture.filename]))
-        x, y, width, height = (found["objects"][0][key] for key in ("x", "y", "width", "height"))
-        disc = Image.new("L", (60, 60))
-        ImageDraw.Draw(disc).ellipse((0, 0, 59, 59), fill=255)
-        lamp.paste(picture.crop((x, y, x + width, y + height)).resize(disc.size), (6, 6), disc)
-    lamp.save("lamp.png")
-    processes = []
-
-    def popen(*command, **options):
-        processes.append(subprocess.Popen([str(word) for word in command], **options))
-        return processes[-1]
-
-    yield popen
-    for process in processes:
-        process.kill()
-        process.communicate()
-
-
-def start_camera(start, port):
-    server = start(HERE / "rtsp_server.py", port, PASSWORD, "lamp.png", stdout=subprocess.PIPE)
-    assert server.stdout.readline() == b"ready\n"
-    return server
-
-
-def start_broker(start, port):
-    Path("broker.conf").write_text(f"listener {port} 127.0.0.1\nallow_anonymous true\n")
-    broker = start("/usr/sbin/mosquitto", "-c", "broker.conf", stderr=subprocess.DEVNULL)
-    wait_until(lambda: is_open(port))
-    return broker
-
-
-def retained(port, topic, count=1):
-    command = ["mosquitto_sub", "-h", "127.0.0.1", "-p", str(port), "-t", topic, "-C", str(count), "-W", "10"]
-    return subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
 
 
 def megabytes(process):

@@ -8,3 +8,7 @@ executable('annotation-fuzzer', 'annotation_fuzzer.cpp', '../../lib/train/scene/
   link_args: '-fsanitize=fuzzer',
   link_with: data_parts,
   dependencies: [subcat_internal, opencv])
+
+executable('tool-fuzzer', 'tool_fuzzer.cpp',
+  link_args: '-fsanitize=fuzzer',
+  dependencies: tool_support)

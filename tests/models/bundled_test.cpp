@@ -159,6 +159,22 @@ TEST_F(Bundled, PeopleOnVtest) {
   }
 }
 
+TEST_F(Bundled, AdaptationKeepsThePeopleOrIsRefused) {
+  REQUIRE_DATA(data_path("clips/motorway.avi"));
+  output_of(fmt::format(
+      "ffmpeg -v error -i {} -vf fps=0.25 -c:v mjpeg -q:v 2 people.avi -i {} -map 1:v -t 8 road.avi", kVtest,
+      data_path("clips/motorway.avi").string()));
+  const auto count = [](const std::string& arguments) {
+    return std::stoi(output_of("subcat detect " + arguments + " | jq -s '[.[].objects[]] | length'"));
+  };
+  output_of("subcat train --from person --negatives road.avi -o road.subcat");
+  EXPECT_LT(count("road.avi --model road.subcat"), count("road.avi") / 10);
+  EXPECT_GT(count("people.avi --model road.subcat"), 0.95 * count("people.avi"));
+  EXPECT_THAT(failure_of("subcat train --from person --negatives people.avi -o lost.subcat"),
+              HasSubstr("seem to show"));
+  EXPECT_FALSE(std::filesystem::exists("lost.subcat"));
+}
+
 TEST_F(Bundled, IdsLastOnTwoClips) {
   REQUIRE_DATA(data_path("tud-stadtmitte"));
   struct Clip {

@@ -215,5 +215,31 @@ TEST_F(Downstream, TheSceneIsAnnouncedWhenItChanges) {
   }
 }
 
+TEST_F(Downstream, JsonReplacesNoModelAndNoCamerasHistory) {
+  const std::string history = R"({"frame":0,"time":"2020-01-01T00:00:00Z"})"
+                              "\n";
+  write("history", history);
+  write("model", contents(shapes_model()));
+  EXPECT_THAT(problems_of("videotestsrc num-buffers=1 ! subcatjson location=model ! fakesink"),
+              HasSubstr("is a model"));
+  EXPECT_TRUE(contents("model") == contents(shapes_model()));
+  Harness("subcatjson location=history").push(wheel_at());
+  EXPECT_THAT(contents("history"), testing::StartsWith(history + "{"));
+}
+
+TEST_F(Downstream, ModelAndLabelsAreSwitchedTogetherInEitherOrder) {
+  for (const auto& [first, second] : {std::pair("model", "labels"), {"labels", "model"}}) {
+    const std::map<std::string, std::string> values = {{"model", lamps_model()}, {"labels", "red"}};
+    Harness harness(detect("labels=wheel"));
+    harness.push(wheel_at());
+    g_autoptr(GstElement) element = gst_bin_get_by_name(GST_BIN(harness.get()->element), "detect");
+    g_object_set(element, first, values.at(first).c_str(), second, values.at(second).c_str(), nullptr);
+    const auto out =
+        harness.push(harness.frame(lamp_picture("red", {240, 160}, kWheel), GST_VIDEO_FORMAT_BGR));
+    EXPECT_EQ(record_of(out)["objects"].at(0)["label"], "red");
+    EXPECT_THAT(harness.messages(GST_MESSAGE_WARNING), testing::IsEmpty());
+  }
+}
+
 }  // namespace
 }  // namespace subcat::test

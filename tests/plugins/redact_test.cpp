@@ -153,5 +153,41 @@ TEST_F(RedactElement, AFrameThatWasQueuedUnderOldLabelsIsDropped) {
   EXPECT_TRUE(redactor.push(detector.push(wheel_at())));
 }
 
+// As another detector would mark the wheel.
+gst::BufferPtr marked_wheel(Harness& harness, const char* label) {
+  gst::BufferPtr frame = harness.frame(wheel_at());
+  gst_buffer_add_video_region_of_interest_meta(frame.get(), label, 60, 40, 64, 64);
+  return frame;
+}
+
+TEST_F(RedactElement, AFrameThatAnotherDetectorSkippedIsDroppedBesideOurOwnToo) {
+  Harness harness(detect("labels=house") + " ! subcatredact");
+  EXPECT_LT(likeness(wheel_at(), harness.pixels(harness.push(marked_wheel(harness, "face")))), 0.5);
+  EXPECT_FALSE(harness.push(wheel_at()));
+}
+
+TEST_F(RedactElement, ALabelThatNoDetectorGivesHidesEveryBox) {
+  Harness harness("subcatredact labels=face assume-analyzed=true");
+  EXPECT_LT(likeness(wheel_at(), harness.pixels(harness.push(marked_wheel(harness, "visage")))), 0.5);
+  EXPECT_THAT(harness.messages(GST_MESSAGE_WARNING), ElementsAre(HasSubstr("\"face\"")));
+}
+
+TEST_F(RedactElement, AnotherDetectorsBoxesAreHiddenAfterAScalerThatAddsBorders) {
+  Harness harness(
+      "videoscale ! video/x-raw,width=960,height=160,pixel-aspect-ratio=1/1 ! subcatredact method=fill");
+  harness.caps_fields += ",pixel-aspect-ratio=1/1";
+  EXPECT_EQ(cv::countNonZero(harness.pixels(harness.push(marked_wheel(harness, "face")))({420, 40, 64, 64})),
+            0);
+}
+
+TEST_F(RedactElement, WhatIsTransparentIsCleared) {
+  Harness harness(detect() + " ! subcatredact");
+  gst::BufferPtr frame = harness.frame(clutter({240, 160}, 1), GST_VIDEO_FORMAT_RGBA);
+  std::array<uint8_t, 4> pixel{200, 100, 50, 0};
+  gst_buffer_fill(frame.get(), 0, pixel.data(), pixel.size());
+  gst_buffer_extract(harness.push(std::move(frame)).get(), 0, pixel.data(), pixel.size());
+  EXPECT_TRUE(pixel[0] == pixel[1] && pixel[1] == pixel[2]);
+}
+
 }  // namespace
 }  // namespace subcat::test

@@ -172,3 +172,7 @@ def test_results_convert_to_supervision(rgb):
     assert list(converted["class_name"]) == found.labels
     assert list(converted.tracker_id) == [1]
     assert len(subcat.Detector(MODEL).detect(rgb * 0).to_supervision()) == 0
+
+
+def test_a_crowd_is_not_capped(rgb):
+    assert len(subcat.Detector(MODEL, min_height=40).detect(np.tile(rgb, (11, 11, 1)))) == 121

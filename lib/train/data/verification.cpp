@@ -122,7 +122,7 @@ void clean_boxes(Picture& picture, std::vector<Problem>& problems) {
   // A box within the first pixel means nothing else.
   picture.normalized |= std::ranges::all_of(picture.objects, [](const Object& object) {
     return std::max(object.box.right(), object.box.bottom()) <= kLargestShare && object.box.x > -0.5F &&
-           object.box.y > -0.5F && std::min(object.box.width, object.box.height) < 1;
+           object.box.y > -0.5F;
   });
   const float x_unit = picture.normalized ? static_cast<float>(picture.width) : 1;
   const float y_unit = picture.normalized ? static_cast<float>(picture.height) : 1;

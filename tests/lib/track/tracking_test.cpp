@@ -215,5 +215,59 @@ TEST(TrackingScore, CountsMissesFalseAlarmsAndSwitches) {
   EXPECT_DOUBLE_EQ(score.idf1, 50);
 }
 
+TEST(Tracker, GivesAnObjectOneTrackAndTheLabelThatItGetsMost) {
+  Tracker tracker;
+  for (int i = 0; i < 20; ++i) {
+    Detection other = walker(101 + 3 * i);
+    other.label = "dog";
+    other.confidence = 0.6F;
+    Detections seen{{walker(100 + 3 * i)}};
+    if (i % 4 == 1) seen.accepted.push_back(other);
+    if (i % 4 == 3) seen.accepted = {other};
+    tracker.update(seen, i / 10.0);
+    const std::vector<Detection> objects = tracker.objects_at(i / 10.0, 400, 200);
+    ASSERT_EQ(objects.size(), 1) << i;
+    EXPECT_EQ(objects[0].track, 1);
+    EXPECT_EQ(objects[0].label, "person");
+  }
+}
+
+// Ten frames a second, with a line down the middle and a zone over all.
+std::vector<CountEvent::Kind> events_of(int frames, const std::function<std::optional<Box>(int)>& box_at) {
+  Tracker tracker;
+  Counter counter;
+  counter.configure(parse_lines("a:200,0,200,200"), parse_zones("z:0,0,400,0,400,200,0,200"),
+                    Anchor::kCenter);
+  std::vector<CountEvent::Kind> kinds;
+  for (int i = 0; i < frames; ++i) {
+    Detections seen;
+    if (const auto box = box_at(i))
+      seen.accepted.push_back({.label = "car", .confidence = 0.9F, .box = *box});
+    tracker.update(seen, i / 10.0);
+    counter.update(tracker.objects_at(i / 10.0, 400, 200), i / 10.0);
+    std::ranges::transform(counter.counts().events, std::back_inserter(kinds), &CountEvent::kind);
+  }
+  return kinds;
+}
+
+TEST(Counter, ABoxThatShrinksAndGrowsHasNotCrossed) {
+  const auto partly_hidden = [](int i) {
+    return Box{150, 50, static_cast<float>(std::clamp(6 * std::abs(i - 40), 60, 140)), 60};
+  };
+  EXPECT_THAT(events_of(80, partly_hidden), testing::ElementsAre(CountEvent::Kind::kEnter));
+}
+
+TEST(Counter, AParkedObjectThatIsHiddenForAWhileStays) {
+  const auto hidden = [](int i) {
+    return i < 50 || i > 150 ? std::optional(Box{50, 50, 90, 60}) : std::nullopt;
+  };
+  EXPECT_THAT(events_of(200, hidden), testing::ElementsAre(CountEvent::Kind::kEnter));
+}
+
+TEST(Counter, AGlimpseIsNoVisit) {
+  const auto glimpse = [](int i) { return i < 2 ? std::optional(Box{50, 50, 90, 60}) : std::nullopt; };
+  EXPECT_THAT(events_of(80, glimpse), testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace subcat::test

@@ -57,6 +57,31 @@ TEST_F(Convert, ARoundTripKeepsAllThatTheFormatCanHold) {
   }
 }
 
+TEST_F(Convert, WritesWhatOtherToolsLookFor) {
+  output_of(
+      "for format in coco voc yolo label-studio; do subcat convert set -o $format --format $format; done");
+  EXPECT_THAT(contents("yolo/data.yaml"),
+              testing::AllOf(HasSubstr("\ntrain:"), HasSubstr("\nval:"), testing::Not(HasSubstr("nc:"))));
+  output_of(
+      "ls yolo/classes.txt voc/ImageSets/Main/train.txt voc/dataset_meta.json coco/images/train/x.jpg "
+      "label-studio/label_config.xml");
+  EXPECT_TRUE(Json::parse(contents("coco/annotations/instances_train.json"))["annotations"].at(0).contains(
+      "segmentation"));
+  EXPECT_EQ(boxes_in("label-studio").size(), 2);
+}
+
+TEST_F(Convert, KeepsTheSourcesClassNumbersInEverySplit) {
+  write("source/data.yaml", "train: images/train\nval: images/val\nnames: [zebra, unused, ant]");
+  for (const auto& [split, number] : {std::pair("train", 0), {"val", 2}}) {
+    write(fmt::format("source/images/{}/a.jpg", split), contents("set/a/x.jpg"));
+    write(fmt::format("source/labels/{}/a.txt", split), fmt::format("{} 0.5 0.5 0.5 0.5", number));
+    output_of(fmt::format("subcat convert source --split {0} -o {0} --format yolo", split));
+    EXPECT_THAT(contents(fmt::format("{0}/labels/{0}/a.txt", split)),
+                testing::StartsWith(fmt::format("{} ", number)));
+    EXPECT_EQ(contents(fmt::format("{}/classes.txt", split)), "zebra\nunused\nant\n");
+  }
+}
+
 TEST_F(Convert, ReplacesNothingOfTheUsers) {
   output_of("subcat convert set -o out");
   EXPECT_THAT(failure_of("subcat convert set -o out --format voc"), HasSubstr("not a new or empty folder"));

@@ -69,6 +69,8 @@ TEST_F(Count, HasNoCap) {
 TEST_F(Count, NamesAMissingOrBadLine) {
   EXPECT_THAT(failure_of("subcat count in.mp4"), HasSubstr("--line"));
   EXPECT_THAT(failure_of("subcat count in.mp4 --line door:1,2,3"), HasSubstr("door:1,2,3"));
+  EXPECT_THAT(failure_of("subcat count in.mp4 --name hall --line hal/door:9,0,9,99"),
+              HasSubstr("the cameras are: hall"));
 }
 
 }  // namespace

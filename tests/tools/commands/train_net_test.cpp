@@ -109,5 +109,20 @@ TEST_F(TrainNet, AdaptationLowersADecoyAndKeepsTheObjects) {
   EXPECT_GT(mean_ap("m.subcat", "lamps"), 95);
 }
 
+TEST_F(TrainNet, NamesTheLabelsThatAreDroppedOrSkipped) {
+  EXPECT_THAT(shell(train_small("seen --effort 0.1 -o m.subcat")).err, HasSubstr("green, red"));
+  write_lamp_set("mixed", 2, 1);
+  write_detection_set("mixed/shapes", 2, 1);
+  EXPECT_THAT(shell("subcat eval mixed --html page.html --model " + lamps_model()).err,
+              HasSubstr("house (2)"));
+  EXPECT_THAT(contents("page.html"), HasSubstr("house (2)"));
+}
+
+TEST_F(TrainNet, GivesNoFigureFromPicturesThatTheFirstModelLearned) {
+  output_of(train_small("seen --effort 0.5 -o first.subcat"));
+  EXPECT_THAT(output_of("subcat train seen --effort 0.2 --from first.subcat -o second.subcat"),
+              HasSubstr("not measured"));
+}
+
 }  // namespace
 }  // namespace subcat::test

@@ -1,4 +1,5 @@
 #include "clips.h"
+#include "subcat/model.h"
 
 namespace subcat::test {
 namespace {
@@ -58,6 +59,24 @@ TEST_F(OutputGuard, NoDocumentReplacesAPictureOrVideo) {
   for (const std::string& command :
        {detect("frames/0.png --log in.mp4"), std::string("subcat merge m.subcat -o frames/0.png")})
     EXPECT_THAT(failure_of(command), HasSubstr("is a picture or video"));
+}
+
+TEST_F(OutputGuard, NoOutputReplacesAFileOfAnotherKind) {
+  write_detection_set("set", 3, 2);
+  write("notes.txt", "Mine");
+  write("other.subcat", contents(lamps_model()));
+  for (const std::string& command :
+       {detect("in.mp4 --log "), redact("in.mp4 -o out.mp4 --review "),
+        std::string("subcat count in.mp4 --model m.subcat --line a:9,0,9,99 --csv "),
+        std::string("subcat inspect m.subcat --html ")}) {
+    EXPECT_THAT(failure_of(command + "other.subcat"), HasSubstr("is a model")) << command;
+    EXPECT_THAT(failure_of(command + "notes.txt"), HasSubstr("another kind")) << command;
+    output_of(fmt::format("rm -f own && {0} own && {0} own", command));
+  }
+  EXPECT_THAT(failure_of(detect("in.mp4 --overwrite --log other.subcat")), HasSubstr("is a model"));
+  EXPECT_THAT(error_of([] { save_model(*load_model("m.subcat"), "notes.txt"); }), HasSubstr("another kind"));
+  EXPECT_EQ(contents("notes.txt"), "Mine");
+  EXPECT_TRUE(contents("other.subcat") == contents(lamps_model()));
 }
 
 }  // namespace

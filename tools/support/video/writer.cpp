@@ -30,15 +30,13 @@ void set_time_scale(const Container& container, GstPad* video_pad) {
   if (is_quicktime(container)) g_object_set(video_pad, "trak-timescale", 90000, nullptr);
 }
 
-// encodebin takes only encoders that have a rank, unless one is named. From GStreamer 1.24, libav's have
-// none.
-void name_aac_encoder(GstEncodingProfile* sound, const GstCaps* format) {
-  GList* ranked = gst_element_factory_list_get_elements(GST_ELEMENT_FACTORY_TYPE_ENCODER, GST_RANK_MARGINAL);
-  GList* fitting = gst_element_factory_list_filter(ranked, format, GST_PAD_SRC, FALSE);
-  if (!fitting && media_type_of(format) == "audio/mpeg")
-    gst_encoding_profile_set_preset_name(sound, "avenc_aac");
-  gst_plugin_feature_list_free(fitting);
-  gst_plugin_feature_list_free(ranked);
+// encodebin lists the encoders that have a rank, as it is made. libav's for AAC has none, but the others are
+// often missing, and the usual one loses the end of the sound.
+std::string encoding_pipeline(int descriptor) {
+  start_gstreamer();
+  g_autoptr(GstElementFactory) aac = gst_element_factory_find("avenc_aac");
+  if (aac) gst_plugin_feature_set_rank(GST_PLUGIN_FEATURE(aac), GST_RANK_PRIMARY + 1);
+  return fmt::format("encodebin name=encoder ! fdsink fd={} sync=false async=false", descriptor);
 }
 
 CapsPtr encoded_frames(const Container& container, const GstVideoInfo& source) {
@@ -100,10 +98,7 @@ void push_vorbis_headers(GstAppSrc* source, const GstCaps* format) {
 }  // namespace
 
 VideoWriter::VideoWriter(const Path& path, int descriptor, const VideoFrame& first, const Extras& extras)
-    : path_(path),
-      container_(container_for(path)),
-      pipeline_(fmt::format("encodebin name=encoder ! fdsink fd={} sync=false async=false", descriptor),
-                path) {
+    : path_(path), container_(container_for(path)), pipeline_(encoding_pipeline(descriptor), path) {
   choose_rate(first);
   const GstVideoInfo info = copy_of(first).info;
   const std::vector<CapsPtr>& sound_formats = extras.sound_formats;
@@ -177,7 +172,6 @@ void VideoWriter::set_profile(const GstVideoInfo& info, const std::vector<CapsPt
       gst_structure_filter_and_map_in_place(gst_caps_get_structure(format, 0), names_codec, nullptr);
     GstEncodingAudioProfile* sound = gst_encoding_audio_profile_new(format, nullptr, nullptr, 0);
     gst_encoding_profile_set_allow_dynamic_output(GST_ENCODING_PROFILE(sound), !decoded);
-    if (decoded) name_aac_encoder(GST_ENCODING_PROFILE(sound), format);
     add(sound, sound_stream(i));
   }
   g_object_set(pipeline_.element("encoder"), "profile", profile, nullptr);

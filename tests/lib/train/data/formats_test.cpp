@@ -135,6 +135,46 @@ TEST_F(Formats, MotChallenge) {
   EXPECT_THAT(problems, ElementsAre(testing::AllOf(HasSubstr("gt.txt:2"), HasSubstr("empty"))));
 }
 
+TEST_F(Formats, MotFramesHaveAnyNumberOfDigits) {
+  write("seq/gt/gt.txt", "2,1,21,11,40,30,1,1,1\n");
+  for (const std::string name : {"2.jpg", "00002.jpg", "00000002.png"}) {
+    std::filesystem::remove_all("seq/img1");
+    write("seq/img1/" + name, encoded(".png"));
+    EXPECT_THAT(boxes("seq"), ElementsAre("person 20 10 40 30")) << name;
+  }
+}
+
+TEST_F(Formats, OpenImages) {
+  write("table/oidv7-class-descriptions.csv", "LabelName,DisplayName\n/m/01yrx,cat\n");
+  write("table/train/a.jpg", encoded(".jpg"));
+  write("table/boxes.csv",
+        "ImageID,LabelName,XMin,XMax,YMin,YMax,IsGroupOf\na,/m/01yrx,0.2,0.6,0.2,0.8,0\na,/m/"
+        "01yrx,0,1,0,1,1\n");
+  expect_one_cat("table");
+  write("toolkit/cat/a.jpg", encoded(".jpg"));
+  write("toolkit/cat/Label/a.txt", "Black cat 20.0 10.0 60.0 40.0\n");
+  EXPECT_THAT(boxes("toolkit"), ElementsAre("Black cat 20 10 40 30"));
+}
+
+TEST_F(Formats, VisDrone) {
+  write("set/images/a.jpg", encoded(".jpg"));
+  write("set/annotations/a.txt", "20,10,40,30,1,4,0,0,\r\n70,0,20,20,0,0,0,0\r\n");
+  EXPECT_THAT(boxes("set"), ElementsAre("car 20 10 40 30"));
+  EXPECT_TRUE(dataset.pictures.at(0).objects.at(1).crowd);
+}
+
+TEST_F(Formats, KeypointsBesideABoxAreNoProblem) {
+  expect_cat(
+      "a.json",
+      R"({"imagePath": "a.png", "shapes": [{"label": "ear", "points": [[30, 15]], "shape_type": "point"},
+      {"label": "cat", "points": [[20, 10], [60, 40]], "shape_type": "rectangle"}]})",
+      "LabelMe");
+  expect_cat("annotations.xml",
+             R"(<annotations><image name="a.png"><box label="cat" xtl="20" ytl="10" xbr="60" ybr="40"/>
+      <points label="ear" points="30,15"/></image></annotations>)",
+             "CVAT", "images/a.png");
+}
+
 TEST_F(Formats, WhatIsAmbiguousOrUnknownIsRefusedByName) {
   for (const auto& [file, text, word] :
        {std::tuple("a.txt", "0 40 25 40 30", "pixels"),
