@@ -7,7 +7,7 @@
 
 namespace subcat::train {
 
-/// CMYK is converted by its profile. Throws Error with the cause if the picture
+/// The pixels are empty for CMYK without a profile. Throws Error with the cause if the picture
 /// is oversized or any of its pixels are missing, which OpenCV would fill with grey.
 StoredPicture decode_jpeg(std::string_view bytes, bool color, const Reduction& reduction = {});
 
