@@ -38,12 +38,9 @@ if get_option('plugin')
   subdir('lib/gst')
   subdir('plugins')
 endif
-if with_training
-  subdir('lib/train')
-endif
 if with_tool_parts
   subdir('tools')
-  subdir('models/trainer')
+  subdir('models/backgrounds')
 endif
 
 bundled_files = files('models/backgrounds.jpg', 'models/base.subcat', 'models/face.subcat', 'models/pedestrian.subcat',

@@ -36,8 +36,8 @@ if with_training
   foreach name : ['libheif', 'libpng', 'libtiff-4', 'libwebpdemux']
     codec_needs += dependency(name, include_type: 'system')
   endforeach
-  codecs = shared_library('subcat-codecs', 'codecs/codecs.cpp', 'codecs/gif.cpp', 'codecs/heif.cpp',
-    'codecs/profiles.cpp', 'codecs/tiff.cpp',
+  codecs = shared_library('subcat-codecs', 'picture/codecs/codecs.cpp', 'picture/codecs/gif.cpp', 'picture/codecs/heif.cpp',
+    'picture/codecs/profiles.cpp', 'picture/codecs/tiff.cpp',
     gnu_symbol_visibility: 'inlineshidden',
     include_directories: lib_includes,
     link_whole: unwinder,
@@ -73,3 +73,52 @@ subcat = declare_dependency(link_with: libsubcat, include_directories: 'include'
 # The kernels keep no state, so whatever needs one takes a copy.
 subcat_internal = declare_dependency(link_with: [libsubcat, kernels], include_directories: lib_includes,
   dependencies: [fmt, glib, json, tbb])
+
+if not with_training
+  subdir_done()
+endif
+
+pugixml = dependency('pugixml', include_type: 'system')
+yaml = dependency('yaml-cpp', include_type: 'system')
+jpeg = [dependency('libjpeg', include_type: 'system'), dependency('libexif', include_type: 'system')]
+archive = dependency('libarchive', include_type: 'system')
+lcms = dependency('lcms2', include_type: 'system')
+# libcsv has no pkg-config file.
+csv = cpp.find_library('csv', has_headers: 'csv.h')
+dlib = dependency('dlib-1', include_type: 'system')
+
+# Debian has no pkg-config file for oneDNN. Its threads are OpenMP's, which training switches off.
+onednn = [cpp.find_library('dnnl'), cpp.find_library('gomp')]
+
+train_needs = [subcat_internal, archive, csv, dlib, eigen, jpeg, lcms, opencv, pugixml, yaml]
+vectorized = ['-fno-math-errno', '-fno-trapping-math'] + cpp.get_supported_arguments('-fvect-cost-model=dynamic')
+train_parts = [train_kernels]
+foreach folder : ['picture', 'dataset/formats', 'dataset', 'eval', 'train/common', 'train/hog', 'train/scene', 'train/net', 'train']
+  subdir(folder)
+  train_parts += static_library(folder.underscorify(), sources,
+    cpp_args: folder == 'train/net' ? vectorized : [],
+    implicit_include_directories: false,
+    gnu_symbol_visibility: 'inlineshidden',
+    dependencies: [train_needs, folder == 'train/net' ? onednn : []])
+endforeach
+
+libsubcat_train = shared_library('subcat-train',
+  gnu_symbol_visibility: 'inlineshidden',
+  link_args: export_args,
+  link_depends: exports,
+  # Nothing refers to the codecs, so they are built first, but not linked.
+  link_with: codecs,
+  link_whole: train_parts + unwinder,
+  dependencies: [train_needs, onednn],
+  version: meson.project_version(),
+  install: true,
+  install_rpath: library_rpath)
+import('pkgconfig').generate(
+  name: 'subcat-train',
+  description: 'Training and evaluation of subcat models',
+  version: meson.project_version(),
+  requires: 'subcat',
+  libraries: ['-L${libdir}', '-lsubcat-train'])
+
+# The tool also decodes pictures, and the tests look inside.
+subcat_train = declare_dependency(link_with: [codecs] + train_parts, dependencies: [subcat_internal, eigen, opencv])

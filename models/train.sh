@@ -1,57 +1,75 @@
 #!/bin/bash
-# Trains a bundled model again: ./dev run models/train.sh base|face|person|voc20|scenes15|pedestrian
-# The networks resume if they are stopped. face and person share their first stages, which are kept.
+# Trains a bundled model again: ./dev run models/train.sh NAME [PICTURES]
+# NAME is base, face, person, voc20, scenes15 or pedestrian; or labels, for the teachers' boxes in labels/.
+# PICTURES is the folder with the repositories of sources.toml. A stopped run resumes.
 set -euo pipefail
-models=$(dirname "$0")
+models=$(realpath "$(dirname "$0")")
 # shellcheck source=scripts/common.sh
 source "$models/../scripts/common.sh"
-data=${SUBCAT_DATA:-$root/../shared/data}
+data=$(realpath "${SUBCAT_DATA:-$root/../shared/data}")
+pictures=${2:+$(realpath "$2")}
 work=${XDG_CACHE_HOME:-$HOME/.cache}/subcat
+mkdir -p "$work"
+cd "$work"
 
+# teacher SCRIPT ARGUMENT...
 teacher() {
   local folder
   folder=$(conda_environment teacher pytorch-cpu transformers pillow timm pip)
-  "$folder/bin/python" -m pip install -q opencv-python-headless
-  "$folder/bin/python" "$models/trainer/$1" "${@:2}"
+  "$folder/bin/python" -m pip install -q opencv-python-headless openvino nncf
+  "$folder/bin/python" -B "$models/teachers/$1" "${@:2}"
 }
 
-store_teacher_maps() {
+run_teachers_on_voc() {
   {
     sed "s|.*|$data/voc2007/JPEGImages/&.jpg|" "$data/voc2007/ImageSets/Main/train.txt"
     find "$data"/{faces,inria,scene15}/train -type f
-  } | teacher teacher_maps.py "$work/teacher-maps"
+  } | teacher dinov2_maps.py teacher-maps
+  [[ -f voc-and-faces.json ]] || teacher voc_labels.py "$data" .
 }
 
-trainer() {
-  ninja -C "$build_dir" models/trainer/train-bundled
-  "$build_dir/models/trainer/train-bundled" "$data" "$@"
+# stage RECIPE NUMBER START ARGUMENT...: writes RECIPE-NUMBER.subcat, unless an earlier run has.
+stage() {
+  [[ -f $1-$2.subcat ]] || subcat train --recipe "$models/recipes/$1.yaml" --stage "$2" --from "$3" "${@:4}" \
+    --init aspect --no-calibration --memory 12GB -o "$1-$2.subcat"
 }
 
-# course RECIPE
-course() {
-  store_teacher_maps
-  [[ -f $work/teacher-labels.json ]] || teacher teacher_labels.py "$data" "$work/teacher-labels.json"
-  trainer "$1" "$work" "$models"
-  rm "$work/$1".{tuning,finishing}
+people_stages() {
+  run_teachers_on_voc
+  stage people 1 base voc-and-faces.json --label face --label person
+  stage people 2 people-1.subcat voc-and-faces.json --label face --label person
 }
 
 case ${1-} in
+  labels) teacher label_pictures.py "$data" "${pictures:?name the folder of the pictures}" teachers "$models/labels" ;;
   base)
-    store_teacher_maps
-    trainer network "$work/teacher-maps" "$work/base.state" "$models/base.subcat" --steps 52000
-    trainer backgrounds "$models/base.subcat" "$models/backgrounds.jpg" --across 18 --steps 100
-    rm "$work/base.state"
+    run_teachers_on_voc
+    stage base 1 base "$data/voc2007" --positives "$data/faces/train.json" --positives "$data/inria/train.json"
+    mv base-1.subcat "$models/base.subcat"
+    ninja -C "$build_dir" models/backgrounds/synthesize-backgrounds
+    "$build_dir/models/backgrounds/synthesize-backgrounds" "$models/base.subcat" "$data/voc2007" "$models/backgrounds.jpg"
     ;;
-  face | person | voc20) course "$1" ;;
+  face)
+    people_stages
+    for number in 3 4 5; do stage people $number people-$((number - 1)).subcat voc-and-faces.json --label face; done
+    mv people-5.subcat "$models/face.subcat"
+    ;;
+  person)
+    people_stages
+    stage people 6 people-2.subcat voc-and-faces.json --label person
+    mv people-6.subcat "$models/person.subcat"
+    ;;
+  voc20)
+    run_teachers_on_voc
+    mapfile -t labels < <(jq -r '.categories[].name | select(. != "face") | "--label=" + .' voc-and-faces.json | sort)
+    stage voc20 1 base voc-and-faces.json "${labels[@]}"
+    mv voc20-1.subcat "$models/voc20.subcat"
+    ;;
   scenes15) subcat train-scene "$data/scene15/train" --from voc20 -o "$models/scenes15.subcat" ;;
   pedestrian)
-    mkdir -p "$work"
     # VOC gives the backgrounds and its upright people; INRIA's backgrounds hold unlabelled people.
-    python3 "$models/upright_people.py" "$data/voc2007" > "$work/upright.json"
-    subcat train "$work/upright.json" --positives "$data/inria/train.json" --parts 8 --cells 40 -o "$models/pedestrian.subcat"
+    python3 "$models/upright_people.py" "$data/voc2007" > upright.json
+    subcat train upright.json --positives "$data/inria/train.json" --parts 8 --cells 40 -o "$models/pedestrian.subcat"
     ;;
-  *)
-    echo "usage: $0 base|face|person|voc20|scenes15|pedestrian" >&2
-    exit 2
-    ;;
+  *) fail "usage: $0 labels|base|face|person|voc20|scenes15|pedestrian [PICTURES]" ;;
 esac

@@ -2,12 +2,12 @@
 #include <algorithm>
 
 #include "base/element.h"
-#include "base/merging.h"
+#include "base/nms.h"
 
 namespace subcat::gst {
 namespace {
 
-struct CalibrateSettings : MergeOptions {
+struct CalibrateSettings : NmsOptions {
   std::string model_name;
   bool post_messages = true;
 
@@ -21,7 +21,7 @@ struct CalibrateSettings : MergeOptions {
 // Sigmoids mean nothing for the scores of other templates, or on other features.
 bool has_same_templates(const Model& a, const Model& b) {
   return std::ranges::equal(a.mixtures, b.mixtures, [](const Mixture& x, const Mixture& y) {
-    return x.label == y.label && x.extractor == y.extractor &&
+    return x.label == y.label && x.backend == y.backend && x.extractor == y.extractor &&
            std::ranges::equal(x.subcategories, y.subcategories, {}, &Subcategory::root, &Subcategory::root);
   });
 }
@@ -36,6 +36,8 @@ class Calibrate {
       any_raw = true;
       any_result |= analysis.origin.has_result();
       analysis.model = sigmoids_for(analysis.model, frame, settings);
+      analysis.detections = calibrate(*analysis.model, analysis.candidates,
+                                      for_redaction(static_cast<const NmsOptions&>(settings)));
       settle(frame, analysis, settings);
     }
     const std::string loss = explain_loss(frame);
@@ -92,6 +94,6 @@ static void gst_subcat_calibrate_class_init(GstSubcatCalibrateClass* klass) {
       "Turns the raw candidates of subcatdetect into confidences, then thresholds and merges them");
   type.add("model", &CalibrateSettings::model_name,
            "A recalibrated copy of the detector's model, whose sigmoids to use (empty = the detector's own)");
-  add_merge_properties(type);
+  add_nms_properties(type);
   type.add("post-messages", &CalibrateSettings::post_messages, kPostMessagesBlurb);
 }

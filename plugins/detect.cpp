@@ -5,8 +5,8 @@
 
 #include "base/analyzer.h"
 #include "base/element.h"
-#include "base/merging.h"
 #include "base/neighbours.h"
+#include "base/nms.h"
 #include "meta/geometry.h"
 #include "meta/pyramid_meta.h"
 #include "subcat/detector.h"
@@ -14,7 +14,7 @@
 namespace subcat::gst {
 namespace {
 
-struct DetectSettings : ScanOptions, MergeOptions, Pace {
+struct DetectSettings : ScanOptions, NmsOptions, Pace {
   std::string model_name = "person";
   bool post_messages = true;
   bool raw = false;
@@ -62,14 +62,19 @@ class Detect {
     auto [origin, result] = analyzer_.analyze(
         frame, settings,
         {pyramid ? kNone : own_pixels,
-         [detector = detector_, pyramid, search = settings.search](const FrameView& pixels) {
-           return Scan{search, detector->options().min_height,
-                       pyramid ? detector->scan(*pyramid) : detector->scan(pixels)};
+         [detector = detector_, pyramid, search = settings.search, raw = settings.raw,
+          nms = for_redaction(static_cast<const NmsOptions&>(settings))](const FrameView& pixels) {
+           Scan scan{search, detector->options().min_height, raw};
+           if (raw) scan.candidates = pyramid ? detector->scan(*pyramid) : detector->scan(pixels);
+           if (!raw) scan.detections = pyramid ? detector->find(*pyramid, nms) : detector->find(pixels, nms);
+           return scan;
          }});
     Analysis analysis{source_, settings.search, settings.model, origin, options == for_redaction(options)};
     // A late result answers the settings of its own time.
-    if (auto* scan = std::any_cast<Scan>(&result);
-        scan && scan->search == settings.search && scan->min_height == options.min_height) {
+    if (auto* scan = std::any_cast<Scan>(&result); scan && scan->search == settings.search &&
+                                                   scan->min_height == options.min_height &&
+                                                   scan->raw == settings.raw) {
+      analysis.detections = std::move(scan->detections);
       analysis.candidates = std::move(scan->candidates);
     } else {
       analysis.origin.result = Timing::Result::kNone;
@@ -91,7 +96,9 @@ class Detect {
   struct Scan {
     std::shared_ptr<const Search> search;
     int min_height;
+    bool raw;
     std::vector<Candidate> candidates;
+    Detections detections;
   };
 
   static inline std::atomic<uint64_t> sources = 0;
@@ -123,7 +130,7 @@ static void gst_subcat_detect_class_init(GstSubcatDetectClass* klass) {
            "The path of a detector model, or the name of a bundled one");
   type.add("labels", &DetectSettings::labels,
            "Comma-separated labels to look for (empty = all of the model's)");
-  add_merge_properties(type);
+  add_nms_properties(type);
   type.add("min-height", &DetectSettings::min_height,
            "The smallest object, in pixels (0 = 1/11 of the frame and at least 40, or less if the model says "
            "so; for redaction, the least that the model can find)");
@@ -137,5 +144,5 @@ static void gst_subcat_detect_class_init(GstSubcatDetectClass* klass) {
            "For fixed cameras: scan again only where the picture has changed");
   type.add("n-threads", &DetectSettings::threads, "The most threads to use (0 = one for each core)");
   type.add("post-messages", &DetectSettings::post_messages, kPostMessagesBlurb);
-  type.add("raw", &DetectSettings::raw, "Leave calibration and merging to a subcatcalibrate downstream");
+  type.add("raw", &DetectSettings::raw, "Leave calibration and NMS to a subcatcalibrate downstream");
 }

@@ -17,17 +17,16 @@ using Path = std::filesystem::path;
 // Python's threads may share it.
 class SharedDetector {
  public:
-  SharedDetector(const Path& model, const ScanOptions& scan, const MergeOptions& merge)
-      : detector_(load_model(model), scan), merge_(merge) {}
+  SharedDetector(const Path& model, const ScanOptions& scan, const NmsOptions& nms)
+      : detector_(load_model(model), scan), nms_(nms) {}
 
   Found detect(const py::object& source, const std::string& order) {
     Frame frame(source, order);
     const py::gil_scoped_release released;
     frame.load(detector_.needs_color(), [&](cv::Size size) { return detector_.reduction_for(size.height); });
     const std::lock_guard lock(mutex_);
-    const auto candidates =
-        detector_.scan_reduced(frame.view(), frame.reduction(), frame.size().width, frame.size().height);
-    return {calibrate(*detector_.model(), candidates, merge_), detector_.model(), frame.size()};
+    return {detector_.find(frame.view(), nms_, {frame.reduction(), frame.size().width, frame.size().height}),
+            detector_.model(), frame.size()};
   }
 
   const std::vector<std::string>& labels() const { return detector_.labels(); }
@@ -35,7 +34,7 @@ class SharedDetector {
  private:
   std::mutex mutex_;
   Detector detector_;
-  MergeOptions merge_;
+  NmsOptions nms_;
 };
 
 template <typename T>
@@ -70,29 +69,6 @@ py::object to_supervision(const Found& found) {
           "class_id"_a = column(found, &Detection::label_id),
           "tracker_id"_a = tracked ? py::object(column(found, &Detection::track)) : py::none(),
           "data"_a = py::dict("class_name"_a = names));
-}
-
-py::array redact_array(py::array frame, const Found& found, const std::string& method, double margin) {
-  static const std::map<std::string, RedactionMethod> methods = {{"pixelate", RedactionMethod::kPixelate},
-                                                                 {"blur", RedactionMethod::kBlur},
-                                                                 {"fill", RedactionMethod::kFill}};
-  if (!methods.contains(method))
-    throw Error(fmt::format("the method \"{}\" is not pixelate, blur or fill", method));
-  if (!(margin >= 0)) throw Error("the margin must not be negative");
-  const std::vector<Component> components = components_of(frame);
-  if (cv::Size(components[0].width, components[0].height) != found.size)
-    throw Error(fmt::format("the objects were found in a frame of another size, {}x{}", found.size.width,
-                            found.size.height));
-  {
-    const py::gil_scoped_release released;
-    Cover cover;
-    cover.add(*found.model, found.detections);
-    const std::vector<Box> areas = in_hiding_order(cover.areas(found.size.width, found.size.height, margin));
-    for (const Component& component : components) {
-      for (const Box& area : areas) redact(component, area, methods.at(method));
-    }
-  }
-  return frame;
 }
 
 void bind_found(py::module_& module) {
@@ -157,30 +133,29 @@ void bind_scenes(py::module_& module) {
 void bind_detection(py::module_& module) {
   bind_found(module);
   bind_scenes(module);
-  const auto make = [](const Path& model, std::optional<double> threshold, std::vector<std::string> labels,
-                       int min_height, int max_height, std::string region, std::string mask,
-                       double iou_threshold, int max_detections, int threads) {
+  const auto make = [](const std::optional<Path>& model, std::optional<double> threshold,
+                       std::vector<std::string> labels, int min_height, int max_height, std::string region,
+                       std::string mask, double iou_threshold, int max_detections, int threads) {
     if (threshold && !(*threshold >= 0 && *threshold <= 1))
       throw Error("the threshold is a probability, from 0 to 1");
+    const Path name = model.value_or(bundled_model_for(labels));
     return std::make_unique<SharedDetector>(
-        model,
+        name,
         ScanOptions{std::move(labels), min_height, max_height, threads, false, std::move(region),
                     std::move(mask)},
-        MergeOptions{threshold.value_or(MergeOptions::kModelThreshold), iou_threshold, max_detections});
+        NmsOptions{threshold.value_or(NmsOptions::kModelThreshold), iou_threshold, max_detections});
   };
   py::class_<SharedDetector>(module, "Detector", "Finds objects. Threads may share one, but then take turns.")
-      .def(py::init(make), "model"_a = "person", "threshold"_a = py::none(), py::kw_only(),
+      .def(py::init(make), "model"_a = py::none(), "threshold"_a = py::none(), py::kw_only(),
            "labels"_a = std::vector<std::string>(), "min_height"_a = 0, "max_height"_a = 0, "region"_a = "",
-           "mask"_a = "", "iou_threshold"_a = MergeOptions().iou_threshold,
-           "max_detections"_a = MergeOptions().max_detections, "threads"_a = 0,
-           "Takes a file, or the name of a bundled model. The options are those of `subcat detect`.")
+           "mask"_a = "", "iou_threshold"_a = NmsOptions().iou_threshold,
+           "max_detections"_a = NmsOptions().max_detections, "threads"_a = 0,
+           "Takes a file, or the name of a bundled model; by default the one for the labels. The options are "
+           "those of `subcat detect`.")
       .def_property_readonly("labels", &SharedDetector::labels, "What it looks for.")
       .def("detect", &SharedDetector::detect, "frame"_a, "order"_a = "rgb",
            "Takes a picture's path, or an array of uint8: grey, or with 3 or 4 channels in the order \"rgb\" "
            "or \"bgr\".");
-  module.def("redact", redact_array, py::arg("frame").noconvert(), "found"_a, "method"_a = "pixelate",
-             "margin"_a = kRedactionMargin,
-             "Hides the objects, and likely weaker ones, in the array itself, and returns it.");
 }
 
 }  // namespace subcat::python

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <pybind11/stl/filesystem.h>
 
+#include "picture/image_file.h"
 #include "subcat/error.h"
-#include "train/data/image_file.h"
 
 namespace subcat::python {
 namespace {

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <optional>
 
+#include "picture/stored_picture.h"
 #include "subcat/redaction.h"
-#include "train/data/stored_picture.h"
 
 namespace subcat::python {
 
@@ -38,6 +38,7 @@ class Frame {
 std::vector<Component> components_of(py::array& array);
 
 void bind_detection(py::module_& module);
+void bind_redaction(py::module_& module);
 void bind_tracking(py::module_& module);
 void bind_training(py::module_& module);
 
@@ -47,9 +48,5 @@ struct Found {
   std::shared_ptr<const Model> model;
   cv::Size size;
 };
-
-inline py::object from_json(const std::string& text) {
-  return py::module_::import("json").attr("loads")(text);
-}
 
 }  // namespace subcat::python

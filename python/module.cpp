@@ -17,6 +17,7 @@ PYBIND11_MODULE(_subcat, module) {
   });
   module.attr("__version__") = SUBCAT_VERSION;
   bind_detection(module);
+  bind_redaction(module);
   bind_tracking(module);
   bind_training(module);
 }

@@ -4,8 +4,8 @@
 #include <variant>
 
 #include "frames.h"
+#include "io/record_json.h"
 #include "subcat/error.h"
-#include "subcat/record.h"
 #include "subcat/tracker.h"
 
 namespace subcat::python {
@@ -13,36 +13,41 @@ namespace {
 
 using namespace py::literals;
 
-using Coordinate = std::variant<double, std::string>;
-using Points = std::vector<std::variant<Coordinate, std::pair<Coordinate, Coordinate>>>;
+using Number = std::variant<float, std::string>;
+using Points = std::vector<std::variant<Number, std::pair<Number, Number>>>;
 using Shapes = std::variant<std::string, std::vector<std::string>, std::map<std::string, Points>>;
 
-// The text that the library parses.
-struct AsText {
-  std::string operator()(double number) const { return fmt::to_string(number); }
-  std::string operator()(const std::string& text) const { return text; }
-  std::string operator()(const std::pair<Coordinate, Coordinate>& point) const {
-    return (*this)(point.first) + "," + (*this)(point.second);
-  }
-  std::string operator()(const std::vector<std::string>& entries) const {
-    return fmt::format("{}", fmt::join(entries, ";"));
-  }
-  template <typename... Kinds>
-  std::string operator()(const std::variant<Kinds...>& value) const {
-    return std::visit(*this, value);
-  }
-
-  std::string operator()(const std::map<std::string, Points>& shapes) const {
-    std::string text;
-    for (const auto& [name, points] : shapes) {
-      if (name.find(';') != std::string::npos)
-        throw Error(fmt::format("the name \"{}\" has a semicolon", name));
-      text += ";" + name;
-      for (const auto& point : points) text += (&point == points.data() ? ":" : ",") + (*this)(point);
+std::vector<Shape> shapes_of(const Shapes& given, decltype(parse_lines) parse, decltype(make_line) make) {
+  if (const auto* text = std::get_if<0>(&given)) return parse(*text);
+  if (const auto* texts = std::get_if<1>(&given)) return parse(fmt::to_string(fmt::join(*texts, ";")));
+  std::vector<Shape> shapes;
+  for (const auto& [name, points] : std::get<2>(given)) {
+    std::vector<Coordinate> coordinates;
+    const auto add = [&](const Number& number) {
+      coordinates.push_back(number.index() == 0 ? Coordinate{std::get<0>(number)}
+                                                : parse_coordinate(std::get<1>(number)));
+    };
+    for (const auto& point : points) {
+      add(point.index() == 0 ? std::get<0>(point) : std::get<1>(point).first);
+      if (point.index() == 1) add(std::get<1>(point).second);
     }
-    return text;
+    try {
+      shapes.push_back(make(name, coordinates));
+    } catch (const Error& error) {
+      throw Error(name, error.what());
+    }
   }
-};
+  return shapes;
+}
+
+py::object as_python(const nlohmann::ordered_json& value) {
+  if (value.is_string()) return py::str(value.get<std::string>());
+  if (value.is_number())
+    return value.is_number_float() ? py::cast(value.get<double>()) : py::cast(value.get<int64_t>());
+  py::dict members;
+  for (const auto& [key, member] : value.items()) members[py::str(key)] = as_python(member);
+  return members;
+}
 
 void require_time(double seconds) {
   if (!std::isfinite(seconds)) throw Error("the time must be a finite number of seconds");
@@ -71,7 +76,7 @@ py::list update_counts(Counter& counter, const Found& found, double seconds) {
   counter.update(found.detections.accepted, seconds);
   py::list events;
   for (const CountEvent& event : counter.counts().events) {
-    const py::object entry = from_json(to_json(event, {.pts = seconds}));
+    const py::object entry = as_python(as_json(event, {.pts = seconds}));
     entry.attr("pop")("frame");
     events.append(entry);
   }
@@ -94,7 +99,7 @@ void bind_tracking(py::module_& module) {
   const auto make = [](const Shapes& lines, const Shapes& zones, const std::string& anchor) {
     if (anchor != "center" && anchor != "bottom") throw Error(R"(the anchor is "center" or "bottom")");
     Counter counter;
-    counter.configure(parse_lines(AsText()(lines)), parse_zones(AsText()(zones)),
+    counter.configure(shapes_of(lines, parse_lines, make_line), shapes_of(zones, parse_zones, make_zone),
                       anchor == "center" ? Anchor::kCenter : Anchor::kBottom);
     return counter;
   };
@@ -105,7 +110,7 @@ void bind_tracking(py::module_& module) {
       .def("update", update_counts, "found"_a, "seconds"_a,
            "Returns the frame's events, as `subcat count` prints them.")
       .def_property_readonly(
-          "counts", [](const Counter& counter) { return from_json(to_json(counter.counts())); },
+          "counts", [](const Counter& counter) { return as_python(as_json(counter.counts())); },
           "The totals, under the keys lines, zones and zone_details.");
 }
 

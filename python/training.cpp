@@ -6,10 +6,9 @@
 #include "frames.h"
 #include "io/files.h"
 #include "subcat/error.h"
+#include "subcat/evaluation.h"
 #include "subcat/outputs.h"
-#include "train/detect/evaluation.h"
-#include "train/detect/trainer.h"
-#include "train/detect/training_record.h"
+#include "subcat/train.h"
 
 namespace subcat::python {
 namespace {
@@ -48,7 +47,7 @@ auto interruptibly(const py::object& progress, const Work& work) {
 }
 
 py::object with_problems(const std::string& summary, const train::Dataset& dataset) {
-  py::object report = from_json(summary);
+  py::object report = py::module_::import("json").attr("loads")(summary);
   py::list problems;
   for (const train::Problem& problem : dataset.problems)
     problems.append(py::bytes(problem.describe()).attr("decode")("utf-8", "replace"));
@@ -64,15 +63,10 @@ py::object train_model(const Path& data, const Path& output, const std::string& 
   require_replaceable(output, OutputKind::kModel);
   train::Dataset dataset;
   const Model model = interruptibly(progress, [&](const train::ProgressCallback& callback) {
-    dataset = train::load_dataset(data, train::Split::for_training(split));
     const train::TrainingOptions options{.labels = labels, .seed = seed, .effort = effort, .base = start};
-    train::note_dropped_labels(dataset, options);
-    return train::train_detector(dataset, options, callback);
+    dataset = train::load_training_data({.datasets = {data}, .split = split}, options);
+    return train::train_detector_on(dataset, options, callback);
   });
-  if (std::ranges::all_of(model.mixtures, train::finds_nothing))
-    throw Error(data,
-                "the model finds nothing in pictures that it was not trained on. Check the boxes, or add "
-                "more pictures");
   save_model(model, output);
   return with_problems(train::summarize_training(model), dataset);
 }

@@ -14,7 +14,7 @@ export PKG_CONFIG_PATH=$conda/lib/pkgconfig
 # What Debian's OpenCV loads must come from conda too, with conda's libstdc++. An RPATH reaches that far.
 configure "$folder" -Dtests=true -Dwerror=true -Doptimization=0 \
   -Dcpp_link_args=-Wl,--allow-shlib-undefined,--disable-new-dtags
-ninja -C "$folder" plugins/libgstsubcat.so tests/{plugins,threads}-test > "$folder/ninja.log" || { cat "$folder/ninja.log"; exit 1; }
+build_quietly "$folder" plugins/libgstsubcat.so tests/{plugins,threads}-test
 # shellcheck disable=SC2046 # The flags are words.
 c++ -std=c++20 -Wall -Wextra -Werror -DGST_USE_UNSTABLE_API -DSUBCAT_SOURCE_DIR="\"$root\"" "$root/tests/analytics/ioutracker_test.cpp" \
   $(pkg-config --cflags --libs gstreamer-{analytics,app,video}-1.0 gtest_main) -Wl,-rpath,"$conda/lib" -o "$folder/tests/analytics-test"

@@ -3,15 +3,17 @@
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need "${build_packages[@]}" clang libclang-rt-dev jq
-folder=$root/build-fuzz
-# A short run is over sooner than an optimised build.
-CXX=clang++ configure "$folder" -Dfuzzers=true -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=$((${FUZZ_SECONDS:-0} > 0)) \
-  -Dcpp_args="-fsanitize=fuzzer-no-link -fno-sanitize-recover=all"
-ninja -C "$folder" tests/fuzz/{model,annotation}-fuzzer > "$folder/ninja.log" || { cat "$folder/ninja.log"; exit 1; }
+configure_sanitized
+folder=$root/build-sanitize
+build_quietly "$folder" tests/fuzz/{model,annotation,tool}-fuzzer
 
 cd "$folder"
-mkdir -p corpus/{model,annotation}
+mkdir -p corpus/{model,annotation,tool}
+cp "$root"/models/recipes/* corpus/annotation
+for name in a.{avi,gif,jpg,mkv,mp4,ogv,png,tif,ts,webp}; do
+  ffmpeg -nostdin -v error -y -f lavfi -i testsrc=s=16x16:r=2 -f lavfi -i sine=r=8000 -t 1 -update 1 -pix_fmt yuv420p "corpus/tool/$name"
+done
+printf '%s\n' 'rtsp://me:p%40ss@[::1]:554/a?b=c&d=1#e' 15min 1.5GB '{"frame":0,"time":"2020"}' | split -l 1 - corpus/tool/text
 cp "$root"/tests/fuzz/seeds/* corpus/annotation
 for model in "$root"/tests/fixtures/*.subcat; do
   cp "$model" corpus/model
@@ -19,7 +21,7 @@ for model in "$root"/tests/fixtures/*.subcat; do
 done
 length=-runs=2000
 [[ -z ${FUZZ_SECONDS-} ]] || length=-max_total_time=$FUZZ_SECONDS
-for name in ${FUZZERS:-model annotation}; do
+for name in ${FUZZERS:-model annotation tool}; do
   "tests/fuzz/$name-fuzzer" -seed=1 "$length" -timeout=20 -rss_limit_mb=1500 "corpus/$name" > "$name.log" 2>&1 || { tail -n 60 "$name.log"; exit 1; }
   echo "$name: $(tail -n 1 "$name.log")"
 done

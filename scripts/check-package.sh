@@ -4,7 +4,7 @@
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need "${build_packages[@]}" git build-essential debhelper doxygen fakeroot lintian man-db opencv-doc python3-{dev,venv}
+need "${build_packages[@]}" git build-essential debhelper doxygen fakeroot ffmpeg lintian man-db opencv-doc python3-{dev,venv}
 packages=(subcat gstreamer1.0-subcat libsubcat-dev libsubcat-train0 libsubcat0 subcat-models)
 for package in "${packages[@]}"; do
   ! is_installed "$package" || fail "this check would replace the installed $package package; remove it first"
@@ -13,12 +13,14 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"; as_root flock /var/lock/subcat-dev dpkg --purge "${packages[@]}" &> /dev/null' EXIT
 git clone -q "file://$root" "$work/clone"
 cd "$work/clone"
+export CCACHE_BASEDIR=$PWD
 {
   # What is checked does not depend on optimisation, which is most of the time of a build.
   DEB_BUILD_OPTIONS=noopt dpkg-buildpackage --build=binary --no-sign &&
     meson configure obj-* --prefix "$work/prefix" --libdir lib && meson install -C obj-* &&
     /usr/bin/python3 -m venv "$work/venv" &&
-    "$work/venv/bin/pip" install --config-settings=setup-args=-Doptimization=0 . pytest supervision opencv-python-headless
+    "$work/venv/bin/pip" install --config-settings=build-dir="$(echo obj-*)" \
+      --config-settings=setup-args=-D{buildtype=plain,optimization=plain} . pytest supervision opencv-python-headless
 } > "$work/log" 2>&1 || { tail -n 50 "$work/log"; exit 1; }
 cp -r pipelines/opencv_app.cpp tests/{fixtures,python} "$work"
 printf '#include <subcat/train.h>\nint main(int argc, char**) { if (argc > 1) subcat::train::train_detector({}); }' > "$work/training.cpp"
@@ -27,15 +29,18 @@ rm -rf clone
 unset GST_PLUGIN_PATH SUBCAT_MODEL_PATH
 export GST_REGISTRY=$work/registry.bin
 
+ffmpeg -v error -i /usr/share/doc/opencv-doc/examples/data/vtest.avi -vf fps=0.1 -q:v 2 walk.avi
+
 use() {
   gst-launch-1.0 -q filesrc location=/usr/share/doc/opencv-doc/examples/data/vtest.avi ! decodebin ! subcatdetect ! subcatscene \
     ! subcatjson location=log ! videoconvert ! pngenc snapshot=true ! filesink location=frame.png
   grep -q '"label":"person".*"scene_label"' log
   subcat detect --model voc20 --threshold 0 frame.png | grep -q '"label":"person"'
-  # Training must find the base network and its backgrounds.
-  mkdir -p set && cp frame.png set/a.png && cp frame.png set/b.png
-  echo '0 0.352 0.457 0.04 0.156' | tee set/{a,b}.txt > /dev/null
-  subcat train set --effort 0.1 -o trained.subcat > log 2>&1 || grep -q 'finds nothing' log
+  # Training must find the base network and its backgrounds, and learn the people that were just found.
+  rm -rf set
+  subcat detect walk.avi --export yolo --frames 6 -o set
+  subcat train set --effort 0.1 -o trained.subcat > /dev/null
+  subcat detect --model trained.subcat frame.png | grep -q '"label":"person"'
   # shellcheck disable=SC2046 # The flags are words.
   c++ -std=c++20 opencv_app.cpp $(pkg-config --cflags --libs subcat) -isystem /usr/include/opencv4 -lopencv_{core,imgcodecs} \
     -Wl,-rpath,"$(pkg-config --variable=libdir subcat)"

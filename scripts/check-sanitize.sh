@@ -1,26 +1,22 @@
 #!/bin/bash
-# The tests under AddressSanitizer and UBSan, as they run without the data sets. The tool is slow to build and to run
-# like this, so it is tested only with SANITIZE_TOOL=true.
+# The tests under AddressSanitizer and UBSan, as they run without the data sets.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
-need "${build_packages[@]}" "${test_packages[@]}"
+configure_sanitized
 folder=$root/build-sanitize
-tool=${SANITIZE_TOOL:-false}
-configure "$folder" -Dtests=true -Dtool="$tool" -Db_sanitize=address,undefined -Db_lundef=false -Doptimization=0 \
-  -Dcpp_args="-fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
 
 # A stock program can load the plugin only if the sanitizer's runtime comes first.
 mkdir -p "$folder/bin"
 cat > "$folder/bin/gst-launch-1.0" <<END
 #!/bin/sh
-LD_PRELOAD="$(c++ -print-file-name=libasan.so) $(c++ -print-file-name=libstdc++.so)" exec $(command -v gst-launch-1.0) "\$@"
+LD_PRELOAD="$(clang++ -print-file-name="libclang_rt.asan-$(uname -m).so") $(c++ -print-file-name=libstdc++.so)" exec $(command -v gst-launch-1.0) "\$@"
 END
 chmod +x "$folder/bin/gst-launch-1.0"
 export PATH=$folder/bin:$PATH GST_REGISTRY_FORK=no GST_REGISTRY=$folder/registry.bin G_SLICE=always-malloc
 # The soak measures the heap, and the leaks tracer leaks its own name. The whole demo would take minutes.
 export SUBCAT_DATA=$folder/no-data GTEST_FILTER='-Soak.*:*TheDemoFindsTheWalkers'
-ninja -C "$folder" > "$folder/ninja.log" || { cat "$folder/ninja.log"; exit 1; }
+build_quietly "$folder" suite-{kernels,lib,train,plugins,threads,tools}
 # Filling the registry loads every plugin on the machine, and their leaks are not ours.
 GST_PLUGIN_PATH=$folder/plugins ASAN_OPTIONS=detect_leaks=0 gst-launch-1.0 -q fakesrc num-buffers=1 ! fakesink
 
@@ -33,5 +29,5 @@ run_tests "$folder" kernels lib train plugins threads
 for report in "$folder"/reports/*; do
   [[ ! -f $report ]] || grep -q ' 16384 byte(s) leaked in 1 allocation' "$report" || fail "$(cat "$report")"
 done
-# encodebin leaks a few bytes of each profile, which no suppression can name either.
-[[ $tool == false ]] || ASAN_OPTIONS=detect_leaks=0 run_tests "$folder" tools models
+# encodebin leaks a few bytes of each profile, which no suppression can name either. The suites above have trained.
+ASAN_OPTIONS=detect_leaks=0 GTEST_FILTER='-Train*:Calibrate*:Pages*:Writer*' run_tests "$folder" tools

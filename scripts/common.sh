@@ -2,8 +2,11 @@
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 build_dir=${SUBCAT_BUILD:-$root/build}
 
+# So that a clone, or another build folder, shares what has been compiled.
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+
 build_packages=(
-  g++ meson ninja-build pkg-config fonts-dejavu-core
+  g++ ccache meson ninja-build pkg-config fonts-dejavu-core
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev gstreamer1.0-{tools,plugins-base,plugins-good,plugins-bad,plugins-ugly,libav,x}
   libopencv-{core,imgproc,imgcodecs}-dev libdlib-dev lib{archive,exif,gif,heif,jpeg,mosquitto,png,blas,lapack,sqlite3}-dev
   lib{avcodec,avformat,swscale,csv,lcms2,tiff,webp}-dev glib-networking
@@ -52,13 +55,26 @@ conda_environment() {
   echo "$folder"
 }
 
+# build_quietly FOLDER [TARGET...]
+build_quietly() {
+  ninja -C "$@" > "$1/ninja.log" || { cat "$1/ninja.log"; return 1; }
+}
+
+# One build serves the sanitizers and the fuzzers. A short run is over sooner than an optimised build.
+configure_sanitized() {
+  need "${build_packages[@]}" "${test_packages[@]}" clang libclang-rt-dev
+  CXX="ccache clang++" configure "$root/build-sanitize" -Dtests=true -Dfuzzers=true -Db_sanitize=address,undefined \
+    -Db_lundef=false -Doptimization=$((${FUZZ_SECONDS:-0} > 0)) \
+    -Dcpp_args="-fsanitize-coverage=inline-8bit-counters,pc-table${FUZZ_SECONDS:+,trace-cmp} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+}
+
 # compile_kernel_tests COMPILER OPTIMISATION FLAG...: makes objects in the working folder, without meson and so
 # without most libraries. Only the kernels are optimised.
 compile_kernel_tests() {
   rm -f ./*.o
   printf '#include "%s"\n' "$root"/lib/{image/{checks,color_scaler,image,owned_frame,scaled_frame},features/{extractor,feature_map,filter,hog/*}}.cpp > library.cpp
   printf '#include "%s"\n' "$root"/tests/lib/{features/hog_test,image/*,kernels/*}.cpp > tests.cpp
-  local compile=(xargs -0 -n 1 -P "$(nproc)" "$1" -c -std=c++20 -ffp-contract=off -fno-math-errno -Wall -Wextra -Werror
+  local compile=(xargs -0 -n 1 -P "$(nproc)" ccache "$1" -c -std=c++20 -ffp-contract=off -fno-math-errno -Wall -Wextra -Werror
     -Wno-{missing-field-initializers,subobject-linkage} -DFMT_HEADER_ONLY -I"$root"/{lib,lib/include,tests/support} "${@:3}")
   printf '%s\0' tests.cpp library.cpp | "${compile[@]}"
   printf '%s\0' "$root"/lib/kernels/*.cpp | "${compile[@]}" "$2"
@@ -69,7 +85,7 @@ run_tests() {
   local status=0 log=$1/meson-logs/testlog.txt
   # Named suites build only what they need.
   local suites=("${@:2}")
-  ninja -C "$1" "${suites[@]/#/suite-}" > "$1/ninja.log" || { cat "$1/ninja.log"; return 1; }
+  build_quietly "$1" "${suites[@]/#/suite-}"
   meson test -C "$1" --no-rebuild --print-errorlogs "${@:2}" || status=$?
   grep -A1 'test skipped' "$log" | grep -v '^--' || true
   grep '^SKIPPED ' "$log" || true

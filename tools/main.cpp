@@ -5,9 +5,9 @@
 #include <opencv2/core/utils/logger.hpp>
 
 #include "commands/commands.h"
-#include "support/address.h"
-#include "support/console.h"
-#include "support/interruption.h"
+#include "console/address.h"
+#include "console/console.h"
+#include "console/interruption.h"
 
 namespace subcat::tool {
 namespace {

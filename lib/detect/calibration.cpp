@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "detect/merging.h"
+#include "detect/nms.h"
 
 namespace subcat {
 namespace {
@@ -19,7 +19,7 @@ void sort_by_confidence(std::vector<Detection>& detections) {
 
 }  // namespace
 
-Detections calibrate(const Model& model, std::span<const Candidate> candidates, const MergeOptions& options) {
+Detections calibrate(const Model& model, std::span<const Candidate> candidates, const NmsOptions& options) {
   std::map<int, std::vector<Candidate>> by_label;
   for (const Candidate& candidate : candidates) by_label[candidate.mixture].push_back(candidate);
 
@@ -28,8 +28,8 @@ Detections calibrate(const Model& model, std::span<const Candidate> candidates, 
     const Mixture& mixture = model.mixtures.at(index);
     const double threshold = options.threshold < 0 ? mixture.threshold : options.threshold;
     const double least = std::min(threshold, kWeakShare * mixture.threshold);
-    for (const Group& group : merge_candidates(mixture, members, static_cast<float>(options.iou_threshold),
-                                               static_cast<float>(least))) {
+    for (const Group& group : non_maximum_suppression(
+             mixture, members, static_cast<float>(options.iou_threshold), static_cast<float>(least))) {
       const float confidence = mixture.confidence_of(group.evidence);
       if (confidence < least) break;
       const Candidate& leader = members[group.leader];

@@ -40,7 +40,7 @@ std::vector<std::string> Model::labels() const {
 
 bool Model::needs_color() const {
   return std::ranges::any_of(mixtures,
-                             [](const Mixture& mixture) { return mixture.extractor->traits().needs_color; });
+                             [](const Mixture& mixture) { return mixture.backend->needs_color(mixture); });
 }
 
 int Model::index_of(const std::string& label) const {

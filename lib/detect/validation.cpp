@@ -1,3 +1,5 @@
+#include "detect/validation.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 #include <string_view>
 
 #include "subcat/error.h"
-#include "subcat/model.h"
 #include "subcat/pyramid.h"
 
 namespace subcat {
@@ -13,10 +14,6 @@ namespace {
 
 constexpr float kLargestValue = 1e9F;  // No sum of such values overflows a float.
 constexpr int64_t kMostWeights = INT32_MAX / (kMaxFeature * -INT8_MIN);
-
-void require(bool condition, std::string_view rule) {
-  if (!condition) throw Error(fmt::format("invalid model: {}", rule));
-}
 
 template <typename T>
 void require_within(T value, std::string_view name, T least, T most) {
@@ -76,8 +73,7 @@ void check_sketch(const Subcategory& s, bool sketched) {
   require(std::max<int>(-least, most) <= max_sketch_weight(s.root.rows), "a sketch's weights are too large");
 }
 
-void check(const Subcategory& s, const Mixture& mixture) {
-  const FeatureTraits& features = mixture.extractor->traits();
+void check(const Subcategory& s, const Mixture& mixture, const FeatureTraits& features) {
   require(!s.root.empty(), "a subcategory has no root");
   for (const int side : {s.root.columns, s.root.rows}) require_within(side, "a root's side", 1, kMaxRootSide);
   const auto check_like_root = [&](const Filter& filter, std::string_view name) {
@@ -99,22 +95,17 @@ void check(const Subcategory& s, const Mixture& mixture) {
   require_number(s.bias, "bias");
   require_number(s.object_columns, "object_columns", 0.25F, kMaxRootSide);
   require_number(s.object_rows, "object_rows", 0.25F, kMaxRootSide);
-  check(s.sigmoid);
-  require(s.examples >= 0, "examples must not be negative");
 }
 
 void check(const Mixture& mixture) {
   require(!mixture.label.empty() && mixture.label.find('\0') == std::string::npos, "label must be text");
-  require(mixture.extractor.get() != nullptr, "a label has no features");
+  require(mixture.backend.get() != nullptr && mixture.extractor.get() != nullptr, "a label has no features");
   require_within<size_t>(mixture.subcategories.size(), "the number of subcategories", 1, kMaxSubcategories);
-  for (const Subcategory& subcategory : mixture.subcategories) check(subcategory, mixture);
-  require(mixture.sketch_channels.empty() || mixture.sketch_channels.size() == kSketchChannels,
-          "sketch_channels has the wrong number of entries");
-  for (const SketchChannel& channel : mixture.sketch_channels) {
-    require(!channel.weights.empty(), "a sketch channel has no weights");
-    check(channel.weights, "a sketch channel", 1, 1, mixture.extractor->traits().channels);
-    require_number(channel.offset, "offset");
+  for (const Subcategory& subcategory : mixture.subcategories) {
+    check(subcategory.sigmoid);
+    require(subcategory.examples >= 0, "examples must not be negative");
   }
+  mixture.backend->validate(mixture);
   require_number(mixture.score_floor, "score_floor");
   require_number(mixture.support_weight, "support_weight", 0, 1);
   check(mixture.confidence);
@@ -125,6 +116,21 @@ void check(const Mixture& mixture) {
 }
 
 }  // namespace
+
+void require(bool condition, std::string_view rule) {
+  if (!condition) throw Error(fmt::format("invalid model: {}", rule));
+}
+
+void validate_templates(const Mixture& mixture, const FeatureTraits& features) {
+  for (const Subcategory& subcategory : mixture.subcategories) check(subcategory, mixture, features);
+  require(mixture.sketch_channels.empty() || mixture.sketch_channels.size() == kSketchChannels,
+          "sketch_channels has the wrong number of entries");
+  for (const SketchChannel& channel : mixture.sketch_channels) {
+    require(!channel.weights.empty(), "a sketch channel has no weights");
+    check(channel.weights, "a sketch channel", 1, 1, features.channels);
+    require_number(channel.offset, "offset");
+  }
+}
 
 void validate(const Model& model) {
   require_within<size_t>(model.mixtures.size(), "the number of labels", 1, kMaxLabels);

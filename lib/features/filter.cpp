@@ -38,4 +38,11 @@ float Filter::response(const FeatureMap& features, Cell corner) const {
   return empty() ? 0 : static_cast<float>(kernels::dot(*this, features, corner)) * unit(features);
 }
 
+std::vector<uint8_t> Filter::cells_under(const FeatureMap& features, Cell corner) const {
+  std::vector<uint8_t> cells;
+  for (int y = corner.y; y < corner.y + rows; ++y)
+    cells.insert(cells.end(), features.at({corner.x, y}), features.at({corner.x + columns, y}));
+  return cells;
+}
+
 }  // namespace subcat

@@ -5,6 +5,5 @@ sources = files(
   'gist/gist.cpp',
   'hog/glyphs.cpp',
   'hog/hog.cpp',
-  'net/network.cpp',
   'pyramid.cpp',
 )

@@ -22,6 +22,8 @@ class PyramidSet {
     shared_ = &shared;
   }
 
+  const FrameView& frame() const { return frame_; }
+
   const Pyramid& of(const SharedExtractor& extractor) {
     if (shared_ && shared_->extractor() == extractor) return *shared_;
     for (const Pyramid& pyramid : own_) {

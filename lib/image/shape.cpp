@@ -12,30 +12,37 @@ namespace {
 
 constexpr double kLargestCoordinate = 1e6;
 
-Shape parse_shape(const std::string& entry, bool named) {
-  const size_t colon = entry.rfind(':');
-  g_autofree char* name = g_strstrip(g_strndup(entry.c_str(), colon == std::string::npos ? 0 : colon));
-  if ((named && *name == '\0') || !g_utf8_validate(name, -1, nullptr))
-    throw Error("it must start with a name and a colon");
-  g_auto(GStrv) words = g_strsplit(entry.c_str() + (colon + 1), ",", 0);
-  std::vector<float> pixels, shares;
-  for (char** word = words; *word; ++word) {
-    char* end = nullptr;
-    const double number = g_ascii_strtod(g_strstrip(*word), &end);
-    const bool share = std::string_view(end) == "%";
-    if (end == *word || (*end != '\0' && !share) || !(std::abs(number) <= kLargestCoordinate))
-      throw Error(fmt::format("\"{}\" is not a coordinate", *word));
-    pixels.push_back(share ? 0 : static_cast<float>(number));
-    shares.push_back(share ? static_cast<float>(number / 100) : 0);
-  }
-  if (pixels.size() % 2 != 0) throw Error("an x has no y");
-  Shape shape{*name == '\0' ? entry : name};
-  const bool any_share = std::ranges::count(shares, 0.F) < std::ssize(shares);
-  for (size_t i = 0; i < pixels.size(); i += 2) {
-    shape.points.push_back({pixels[i], pixels[i + 1]});
-    if (any_share) shape.shares.push_back({shares[i], shares[i + 1]});
+Shape make_shape(std::string name, const std::vector<Coordinate>& coordinates) {
+  if (coordinates.size() % 2 != 0) throw Error("an x has no y");
+  Shape shape{std::move(name)};
+  const bool any_share = std::ranges::count(coordinates, 0.F, &Coordinate::share) < std::ssize(coordinates);
+  for (size_t i = 0; i < coordinates.size(); i += 2) {
+    const auto [x, y] = std::pair(coordinates[i], coordinates[i + 1]);
+    if (!(std::abs(x.pixels) + std::abs(y.pixels) <= 2 * kLargestCoordinate))
+      throw Error("a coordinate is out of range");
+    shape.points.push_back({x.pixels, y.pixels});
+    if (any_share) shape.shares.push_back({x.share, y.share});
   }
   return shape;
+}
+
+Shape make_area(std::string name, const std::vector<Coordinate>& c) {
+  if (c.size() < 4) throw Error("it needs two corners, as x1,y1,x2,y2, or a polygon's points");
+  return make_shape(std::move(name),
+                    c.size() == 4 ? std::vector{c[0], c[1], c[2], c[1], c[2], c[3], c[0], c[3]} : c);
+}
+
+using MakeShape = Shape(std::string, const std::vector<Coordinate>&);
+
+Shape parse_shape(const std::string& entry, MakeShape* make) {
+  const size_t colon = entry.rfind(':');
+  g_autofree char* name = g_strstrip(g_strndup(entry.c_str(), colon == std::string::npos ? 0 : colon));
+  if ((make != make_area && *name == '\0') || !g_utf8_validate(name, -1, nullptr))
+    throw Error("it must start with a name and a colon");
+  g_auto(GStrv) words = g_strsplit(entry.c_str() + (colon + 1), ",", 0);
+  std::vector<Coordinate> coordinates;
+  for (char** word = words; *word; ++word) coordinates.push_back(parse_coordinate(*word));
+  return make(*name == '\0' ? entry : name, coordinates);
 }
 
 // Cuts the segment to the frame along each axis in turn.
@@ -53,15 +60,13 @@ bool meets_frame(Point from, Point to, Point size) {
   return first <= last;
 }
 
-std::vector<Shape> parse_shapes(const std::string& text, const char* kind, void (*check)(Shape&),
-                                bool named = true) {
+std::vector<Shape> parse_shapes(const std::string& text, const char* kind, MakeShape* make) {
   std::vector<Shape> shapes;
   g_auto(GStrv) entries = g_strsplit(text.c_str(), ";", 0);
   for (char** entry = entries; *entry; ++entry) {
     if (*g_strstrip(*entry) == '\0') continue;
     try {
-      Shape shape = parse_shape(*entry, named);
-      check(shape);
+      Shape shape = parse_shape(*entry, make);
       if (std::any_of(shapes.begin(), shapes.end(),
                       [&](const Shape& other) { return other.name == shape.name; })) {
         throw Error("its name is used twice");
@@ -120,31 +125,31 @@ float Shape::distance_from_edge(Point point) const {
   return least;
 }
 
-std::vector<Shape> parse_lines(const std::string& text) {
-  return parse_shapes(text, "line", [](Shape& line) {
-    if (line.points.size() != 2 ||
-        (line.points[0] == line.points[1] && (line.shares.empty() || line.shares[0] == line.shares[1])))
-      throw Error("it needs two different points, as name:x1,y1,x2,y2");
-  });
+Coordinate parse_coordinate(std::string text) {
+  char* end = nullptr;
+  const double number = g_ascii_strtod(g_strstrip(text.data()), &end);
+  const bool share = std::string_view(end) == "%";
+  if (end == text.data() || (*end != '\0' && !share) || !(std::abs(number) <= kLargestCoordinate))
+    throw Error(fmt::format("\"{}\" is not a coordinate", text.c_str()));
+  return share ? Coordinate{0, static_cast<float>(number / 100)} : Coordinate{static_cast<float>(number)};
 }
 
-std::vector<Shape> parse_zones(const std::string& text) {
-  return parse_shapes(text, "zone", [](Shape& zone) {
-    if (zone.points.size() < 3) throw Error("it needs at least three points, as name:x,y,x,y,x,y");
-  });
+Shape make_line(std::string name, const std::vector<Coordinate>& coordinates) {
+  Shape line = make_shape(std::move(name), coordinates);
+  if (line.points.size() != 2 ||
+      (line.points[0] == line.points[1] && (line.shares.empty() || line.shares[0] == line.shares[1])))
+    throw Error("it needs two different points, as name:x1,y1,x2,y2");
+  return line;
 }
 
-std::vector<Shape> parse_areas(const std::string& text) {
-  const auto complete = [](Shape& area) {
-    if (area.points.size() < 2) throw Error("it needs two corners, as x1,y1,x2,y2, or a polygon's points");
-    for (std::vector<Point>* points : {&area.points, &area.shares}) {
-      if (points->size() != 2) continue;
-      const Point a = points->front();
-      const Point b = points->back();
-      *points = {a, {b.x, a.y}, b, {a.x, b.y}};
-    }
-  };
-  return parse_shapes(text, "area", complete, false);
+Shape make_zone(std::string name, const std::vector<Coordinate>& coordinates) {
+  Shape zone = make_shape(std::move(name), coordinates);
+  if (zone.points.size() < 3) throw Error("it needs at least three points, as name:x,y,x,y,x,y");
+  return zone;
 }
+
+std::vector<Shape> parse_lines(const std::string& text) { return parse_shapes(text, "line", make_line); }
+std::vector<Shape> parse_zones(const std::string& text) { return parse_shapes(text, "zone", make_zone); }
+std::vector<Shape> parse_areas(const std::string& text) { return parse_shapes(text, "area", make_area); }
 
 }  // namespace subcat

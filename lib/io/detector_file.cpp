@@ -153,7 +153,7 @@ Mixture read_mixture(const json& entry, TensorFile& file) {
 std::string encode_model(const Model& model) {
   TensorFile file{kDetectorKind, {}, {}};
   json description = {{"features", hog_settings()}};
-  std::vector<SharedExtractor> networks;
+  std::vector<SharedBackend> networks;
   json& mixtures = description["mixtures"] = json::array();
   for (const Mixture& mixture : model.mixtures) {
     json subcategories = json::array();
@@ -179,13 +179,13 @@ std::string encode_model(const Model& model) {
                         {"training", parse_json(mixture.training)}});
     if (mixture.bend > 0) mixtures.back()["bend"] = mixture.bend;
     if (mixture.least_size > 0) mixtures.back()["least_size"] = mixture.least_size;
-    if (mixture.extractor == SharedExtractor()) continue;
-    const net::Network* network = net::as_network(mixture.extractor);
+    if (mixture.backend == SharedBackend() && mixture.extractor == SharedExtractor()) continue;
+    const net::Network* network = net::as_network(mixture.backend);
     require(network != nullptr, "its features cannot be stored");
-    const size_t index = std::ranges::find(networks, mixture.extractor) - networks.begin();
+    const size_t index = std::ranges::find(networks, mixture.backend) - networks.begin();
     mixtures.back()["network"] = index;
     if (index < networks.size()) continue;
-    networks.push_back(mixture.extractor);
+    networks.push_back(mixture.backend);
     description["networks"].push_back(write_network(*network, fmt::format("net{}", index), file));
   }
   file.description = dump_json(description);
@@ -197,7 +197,7 @@ Model decode_model(std::string_view bytes) {
   try {
     const json description = parse_json(file.description);
     require(description.at("features") == hog_settings(), "it needs features that this release lacks");
-    std::vector<SharedExtractor> networks;
+    std::vector<SharedBackend> networks;
     if (description.contains("networks")) {
       for (const json& entry : list(description, "networks", 1, kMaxLabels))
         networks.emplace_back(take_network(entry, fmt::format("net{}", networks.size()), file));
@@ -206,7 +206,7 @@ Model decode_model(std::string_view bytes) {
     for (const json& entry : list(description, "mixtures", 1, kMaxLabels)) {
       Mixture& mixture = model.mixtures.emplace_back(read_mixture(entry, file));
       if (entry.contains("network"))
-        mixture.extractor =
+        mixture.backend =
             networks[number<size_t>(entry, "network", 0, static_cast<double>(networks.size()) - 1)];
     }
     validate(model);

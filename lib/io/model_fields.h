@@ -5,17 +5,15 @@
 
 #include <cmath>
 
+#include "detect/validation.h"
 #include "io/bounded_json.h"
-#include "subcat/model.h"
 
 namespace subcat::model_fields {
 
 /// No sum of such values overflows a float.
 inline constexpr double kLargest = 1e9;
 
-inline void require(bool condition, std::string_view rule) {
-  if (!condition) throw Error(fmt::format("invalid model: {}", rule));
-}
+using subcat::require;
 
 template <typename T = float>
 T in_range(const nlohmann::json& value, std::string_view name, double least = -kLargest,

@@ -33,6 +33,12 @@ fs::path find_model(const std::string& name_or_path) {
                                                  fmt::join(names, ", ")));
 }
 
+std::string bundled_model_for(const std::vector<std::string>& labels) {
+  const std::set<std::string> distinct(labels.begin(), labels.end());
+  if (distinct.empty()) return "person";
+  return distinct.size() == 1 && (labels[0] == "face" || labels[0] == "person") ? labels[0] : "voc20";
+}
+
 bool is_scene_model(const std::string& name_or_path) {
   const auto decode = +[](std::string_view bytes) { return TensorFile::parse(bytes, {}); };
   return load_shared(name_or_path, decode)->kind == kSceneKind;

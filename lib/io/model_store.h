@@ -10,17 +10,10 @@
 #include "io/files.h"
 #include "io/tensor_file.h"
 #include "subcat/error.h"
-#include "subcat/export.h"
+#include "subcat/model.h"
 #include "subcat/outputs.h"
 
 namespace subcat {
-
-/// An existing file is itself. A bare name is looked up in $SUBCAT_MODEL_PATH, then among the installed
-/// models.
-SUBCAT_API std::filesystem::path find_model(const std::string& name_or_path);
-
-/// Whether the file is a scene model. Throws Error if it is no model at all.
-SUBCAT_API bool is_scene_model(const std::string& name_or_path);
 
 /// Changes whenever the file is replaced or rewritten.
 SUBCAT_API std::string file_identity(const std::filesystem::path& path);

@@ -22,9 +22,7 @@ nlohmann::json write_network(const net::Network& network, const std::string& pre
       terms.bytes.append(reinterpret_cast<const char*>(values->data()), sizeof(float) * channels);
     layers.push_back({{"input", input}, {"stride", stride}, {"skip", skip}});
   }
-  return {{"layers", layers},
-          {"finest_level", network.traits().finest_level},
-          {"level_step", network.traits().level_step}};
+  return {{"layers", layers}, {"finest_level", network.finest_level()}, {"level_step", network.level_step()}};
 }
 
 std::shared_ptr<const net::Network> take_network(const nlohmann::json& entry, const std::string& prefix,

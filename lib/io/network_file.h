@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "features/net/network.h"
+#include "detect/net/network.h"
 #include "io/tensor_file.h"
 
 namespace subcat {

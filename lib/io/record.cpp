@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "io/bounded_json.h"
+#include "io/record_json.h"
 
 namespace subcat {
 namespace {
@@ -125,15 +126,21 @@ std::string to_json(const Record& record) {
   return dump_json(line);
 }
 
-std::string to_json(const CountEvent& event, const Record& record) {
-  return dump_json(encode(event, record));
-}
+Json as_json(const CountEvent& event, const Record& record) { return encode(event, record); }
 
-std::string to_json(const Counts& counts, const std::optional<std::string>& camera) {
+Json as_json(const Counts& counts, const std::optional<std::string>& camera) {
   Json line;
   if (camera) line["camera"] = *camera;
   add_counts(line, counts);
-  return dump_json(line);
+  return line;
+}
+
+std::string to_json(const CountEvent& event, const Record& record) {
+  return dump_json(as_json(event, record));
+}
+
+std::string to_json(const Counts& counts, const std::optional<std::string>& camera) {
+  return dump_json(as_json(counts, camera));
 }
 
 }  // namespace subcat

@@ -7,6 +7,16 @@
 
 namespace subcat::kernels {
 
+PackedWeights::PackedWeights(std::span<const int8_t> weights, int channels) {
+  const size_t fan_in = weights.size() / channels;
+  lines_.resize((channels + kConvolutionBlock - 1) / kConvolutionBlock * fan_in / 4);
+  for (int c = 0; c < channels; ++c) {
+    for (size_t i = 0; i < fan_in; ++i)
+      lines_[(c / kConvolutionBlock * fan_in + i) / 4].weights[c % kConvolutionBlock * 4 + i % 4] =
+          weights[c * fan_in + i];
+  }
+}
+
 #if defined(__x86_64__)
 std::vector<Convolve*> convolutions_from_avx2() {
   std::vector<Convolve*> usable = {avx2::convolve};

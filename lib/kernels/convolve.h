@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 namespace subcat::kernels {
 
@@ -10,6 +12,20 @@ namespace subcat::kernels {
 inline constexpr int kConvolutionBlock = 16;
 /// Two products of an input and a weight then fit in 16 bits, and inputs may be taken for signed.
 inline constexpr int kMostActivation = 127;
+
+class PackedWeights {
+ public:
+  PackedWeights() = default;
+  /// `weights` has a row for each output channel. Channels of zeros fill up the last block.
+  PackedWeights(std::span<const int8_t> weights, int channels);
+  const int8_t* data() const { return lines_.data()->weights; }
+
+ private:
+  struct alignas(64) Line {
+    int8_t weights[4 * kConvolutionBlock];
+  };
+  std::vector<Line> lines_;
+};
 
 /// One row of a layer. An output is round(sum * gain + bias + skip * skip_gain), from 0 to kMostActivation.
 struct ConvolutionRow {

@@ -9,7 +9,7 @@ ScanOptions for_redaction(ScanOptions options) {
   return options;
 }
 
-MergeOptions for_redaction(MergeOptions options) {
+NmsOptions for_redaction(NmsOptions options) {
   options.max_detections = 0;
   return options;
 }
@@ -35,7 +35,7 @@ std::vector<Detection> heads_without_faces(std::span<const Detection> people,
 void Cover::add(const Model& model, const Detections& found) {
   add(found.accepted);
   for (const Detection& object : found.weak) {
-    const bool weak = object.confidence < model.mixtures.at(object.label_id).threshold;
+    const bool weak = object.confidence < model.threshold_of(object.label_id);
     (weak ? all_.weak : all_.accepted).push_back(object);
   }
 }

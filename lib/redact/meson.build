@@ -3,4 +3,5 @@ sources = files(
   'cover.cpp',
   'hindsight.cpp',
   'redaction.cpp',
+  'redactor.cpp',
 )

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "features/net/network.h"
+#include "detect/net/network.h"
 
 namespace subcat {
 

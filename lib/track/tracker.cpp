@@ -18,14 +18,14 @@ namespace {
 
 constexpr double kGate = 18.5;     // Chi-square with four degrees of freedom, at 99.9%.
 constexpr double kWeakGate = 9.5;  // The same at 95%.
-constexpr float kSureOverlap = 0.4F;
+constexpr float kSureIou = 0.4F;
 constexpr int kHitsToConfirm = 3;
 constexpr double kSecondsToConfirm = 0.2;  // Two hits this far apart are as good.
 constexpr int kMissesOfUnconfirmed = 2;
 constexpr int64_t kNoIdYet = -1;
 constexpr double kMatchGain = 60;  // Above any cost inside the gate.
 
-// Overlaps of boxes with different labels: at which they are of one object, and at which they may be.
+// IoUs of boxes with different labels: at which they are of one object, and at which they may be.
 constexpr float kOneObject = 0.65F;
 constexpr float kPerhapsOneObject = 0.45F;
 
@@ -82,16 +82,14 @@ struct Tracker::Track {
   // A model may waver between labels, but then draws much the same box.
   bool may_be(const Sighting& sighting) const {
     const Box& box = sighting.detection.box;
-    return (sighting.detection.label == latest.label ||
-            overlap(motion.box_after(0), box) > kPerhapsOneObject) &&
+    return (sighting.detection.label == latest.label || iou(motion.box_after(0), box) > kPerhapsOneObject) &&
            !is_off_course(sighting);
   }
 
   double gain(const Sighting& sighting) const {
     const double distance = motion.distance(sighting.detection.box);
     // A sudden turn defeats the filter, but leaves the object near where it was.
-    const bool near =
-        !sighting.weak && misses == 1 && overlap(latest.box, sighting.detection.box) > kSureOverlap;
+    const bool near = !sighting.weak && misses == 1 && iou(latest.box, sighting.detection.box) > kSureIou;
     if (distance >= (sighting.weak ? kWeakGate : kGate)) return near ? 1 : 0;
     const float changed = change(sighting);
     if (changed > kStranger && !near) return 0;
@@ -114,9 +112,7 @@ struct Tracker::Track {
     const Box& box = sighting.detection.box;
     const Box& place = stillness.place();
     const bool fits = std::max(share_inside(box, place), share_inside(place, box)) > kInside;
-    return confirmed() && stillness.is_parked() && fits && overlap(box, place) > kCrowded
-               ? overlap(box, place)
-               : 0;
+    return confirmed() && stillness.is_parked() && fits && iou(box, place) > kCrowded ? iou(box, place) : 0;
   }
 
   // For one that was first seen a frame ago, and whose speed may be anything.
@@ -127,7 +123,7 @@ struct Tracker::Track {
         std::hypot(box.center_x() - latest.box.center_x(), box.center_y() - latest.box.center_y()) /
         std::sqrt(box.area());
     const bool alike =
-        overlap({0, 0, box.width, box.height}, {0, 0, latest.box.width, latest.box.height}) > 0.5F &&
+        iou({0, 0, box.width, box.height}, {0, 0, latest.box.width, latest.box.height}) > 0.5F &&
         change(sighting) < kStranger;
     return hits == 1 && misses == 1 && alike ? kLongestLeap - leap : 0;
   }
@@ -256,8 +252,7 @@ std::vector<Tracker::Sighting> Tracker::sightings_of(const Detections& detection
     };
     if (weak && std::ranges::none_of(tracks_, is_near)) continue;
     const auto twin = std::ranges::find_if(sightings, [&](const Sighting& surer) {
-      return overlap(surer.detection.box, detection.box) > kOneObject &&
-             surer.detection.label != detection.label;
+      return iou(surer.detection.box, detection.box) > kOneObject && surer.detection.label != detection.label;
     });
     if (twin != sightings.end()) {
       twin->vote.add(LabelVote(detection));
@@ -283,7 +278,7 @@ void Tracker::start_tracks(std::vector<Sighting>& sightings, double time) {
       const Box known = track.motion.box_after(0);
       return track.confirmed() && time - track.seen <= options_.max_lost &&
              (track.latest.label == sighting.detection.label ? share_inside(box, known) > kCrowded
-                                                             : overlap(box, known) > kPerhapsOneObject);
+                                                             : iou(box, known) > kPerhapsOneObject);
     });
     sighting.detection.track = doubtful ? kNoIdYet : ++*last_id_;
     tracks_.push_back(
@@ -303,7 +298,7 @@ void Tracker::join_twins(double time) {
     const auto end = tracks_.begin() + static_cast<ptrdiff_t>(i);
     const auto older = std::find_if(tracks_.begin(), end, [&](const Track& other) {
       return other.misses <= 1 && other.latest.label != young.latest.label &&
-             overlap(other.motion.box_after(0), young.motion.box_after(0)) > kOneObject;
+             iou(other.motion.box_after(0), young.motion.box_after(0)) > kOneObject;
     });
     if (older == end) continue;
     older->vote.add(young.vote);

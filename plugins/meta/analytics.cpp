@@ -122,7 +122,7 @@ bool read_analytics(GstBuffer* buffer, std::vector<Published>& found) {
                                    static_cast<float>(height)}};
     const auto same = std::ranges::find_if(found, [&](const Published& other) {
       return !other.analytics_id && other.detection.label == object.label &&
-             overlap(other.detection.box, object.box) > 0.9F;
+             iou(other.detection.box, object.box) > 0.9F;
     });
     (same == found.end() ? found.emplace_back(Published{object}) : *same).analytics_id = entry.id;
   }

@@ -108,7 +108,7 @@ Published continued(const Detection& object, std::vector<Published>& former) {
     const Detection& known = entry.detection;
     const bool same =
         !object.predicted && known.score == object.score && known.confidence == object.confidence;
-    return same ? overlap(known.box, object.box) : -1;
+    return same ? iou(known.box, object.box) : -1;
   };
   const auto best = std::ranges::max_element(former, {}, fit);
   if (best == former.end() || fit(*best) < 0) return {object};

@@ -33,10 +33,17 @@ class Detections:
     def predicted(self) -> NDArray[np.bool_]: ...
     def to_supervision(self) -> supervision.Detections: ...
 
+class Redactor:
+    def __init__(
+        self, *, models: Sequence[str] = (), labels: Sequence[str] = (), method: str = "pixelate"
+    ) -> None: ...
+    def push(self, frame: NDArray[np.uint8], seconds: float, order: str = "rgb") -> list[NDArray[np.uint8]]: ...
+    def finish(self) -> list[NDArray[np.uint8]]: ...
+
 class Detector:
     def __init__(
         self,
-        model: _Path = "person",
+        model: _Path | None = None,
         threshold: float | None = None,
         *,
         labels: Sequence[str] = (),

@@ -3,7 +3,7 @@ package_dir = python.get_install_dir() / 'subcat'
 
 # The module holds its own copy of the libraries, and finds the codecs and the models beside itself.
 python_package = [
-  python.extension_module('_subcat', '../detection.cpp', '../frames.cpp', '../module.cpp', '../tracking.cpp', '../training.cpp',
+  python.extension_module('_subcat', '../detection.cpp', '../frames.cpp', '../module.cpp', '../redaction.cpp', '../tracking.cpp', '../training.cpp',
     cpp_args: '-DSUBCAT_VERSION="@0@"'.format(meson.project_version()),
     link_args: '-Wl,--exclude-libs,ALL',
     link_whole: lib_parts + unwinder,

@@ -1,5 +1,5 @@
 // Adapts `person` to cameras that look at scenes without people, which it was not trained on.
-#include "train/detect/adaptation.h"
+#include "subcat/train.h"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data.h"
+#include "picture/image_file.h"
 #include "sections.h"
-#include "train/data/image_file.h"
-#include "train/detect/evaluation.h"
+#include "subcat/evaluation.h"
 
 namespace subcat::bench {
 namespace {

@@ -6,8 +6,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data.h"
-#include "support/video/reader.h"
-#include "train/data/image_file.h"
+#include "picture/image_file.h"
+#include "video/reader.h"
 
 namespace subcat::bench {
 

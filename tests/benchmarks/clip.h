@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "train/data/dataset.h"
+#include "subcat/dataset.h"
 #include "video_truth.h"
 
 namespace subcat::bench {

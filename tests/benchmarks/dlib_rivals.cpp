@@ -6,9 +6,9 @@
 
 #include <thread>
 
+#include "picture/image_file.h"
 #include "rivals.h"
-#include "train/data/image_file.h"
-#include "train/statistics.h"
+#include "train/common/statistics.h"
 
 namespace subcat::bench {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "data.h"
 #include "sections.h"
-#include "support/video/pipeline.h"
-#include "train/statistics.h"
+#include "train/common/statistics.h"
+#include "video/pipeline.h"
 
 namespace subcat::bench {
 namespace {

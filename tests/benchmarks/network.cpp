@@ -3,11 +3,11 @@
 #include <hwy/targets.h>
 #include <tbb/task_arena.h>
 
-#include "features/net/network.h"
+#include "detect/net/network.h"
+#include "picture/image_file.h"
 #include "rivals.h"
 #include "sections.h"
 #include "subcat/tracker.h"
-#include "train/data/image_file.h"
 
 namespace subcat::bench {
 
@@ -20,7 +20,7 @@ void show_network() {
       peak / 1e9);
   const auto row = [&](const char* name, bool widest) {
     const auto model = load_model(name);
-    const net::Network& network = *net::as_network(model->mixtures[0].extractor);
+    const net::Network& network = *net::as_network(model->mixtures[0].backend);
     std::vector<net::Map> maps;
     network.run(picture, maps);
     const double seconds = tbb::task_arena(1).execute([&] {

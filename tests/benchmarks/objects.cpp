@@ -9,14 +9,10 @@
 #include <set>
 
 #include "data.h"
-#include "detect/window.h"
-#include "plain_network.h"
+#include "picture/image_file.h"
 #include "sections.h"
-#include "train/data/image_file.h"
-#include "train/detect/evaluation.h"
-#include "train/detect/label_boxes.h"
-#include "train/net/net_trainer.h"
-#include "train/net/objective.h"
+#include "subcat/evaluation.h"
+#include "subcat/train.h"
 
 namespace subcat::bench {
 namespace {
@@ -31,20 +27,16 @@ Dataset load_set(const std::string& name, const std::string& split) {
 
 struct Trained {
   std::shared_ptr<const Model> model;
-  train::FloatNetwork floats;
   double cpu_seconds = 0;
   double peak_megabytes = 0;  // Of the whole process.
 };
 
 Trained train_on(const Dataset& dataset, const train::TrainingOptions& options = {}) {
-  std::vector<std::string> labels;
-  for (const auto& entry : dataset.label_counts()) labels.push_back(entry.first);
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << 5;  // Resets the peak.
   Trained result;
   const std::clock_t start = std::clock();
-  result.model =
-      std::make_shared<Model>(train::train_on_network(dataset, labels, options, {}, &result.floats));
+  result.model = std::make_shared<Model>(train::train_detector_on(dataset, options));
   result.cpu_seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   std::ifstream status("/proc/self/status");
   for (std::string word; status >> word && word != "VmHWM:";) continue;
@@ -59,66 +51,6 @@ double mean_ap(const std::shared_ptr<const Model>& model, const Dataset& dataset
   for (const train::LabelEvaluation& label : train::evaluate(model, dataset, {}))
     sum += train::average_precision(label.curve());
   return sum / static_cast<double>(dataset.label_counts().size());
-}
-
-// What the detector finds on the same levels, with floats in place of the bytes.
-std::vector<Detection> detect_in_floats(const Trained& trained, const FrameView& frame) {
-  const Mixture& first = trained.model->mixtures[0];
-  const Pyramid pyramid(frame, first.extractor);
-  ScaledFrame scaled;
-  scaled.reset(frame);
-  const Range levels = levels_to_scan(first.subcategories[0], pyramid,
-                                      default_min_height(pyramid.height()) * first.min_height_factor, 0);
-  const int each = static_cast<int>(first.subcategories.size());
-  std::vector<Candidate> candidates;
-  RgbImage picture;
-  for (int level = levels.first; level <= levels.last; level += first.extractor->traits().level_step) {
-    scaled.rgb(level, picture);
-    const test::FloatMap head = test::plain_maps(trained.floats, picture).back();
-    const float cell = cell_pixels(pyramid, level);
-    for (int place = 0; place < head.columns * head.rows; ++place) {
-      const int x = place % head.columns;
-      const int y = place / head.columns;
-      for (int i = 0; i < each * std::ssize(trained.model->mixtures); ++i) {
-        const float* out = head.at(x, y) + i * train::kTemplateOutputs;
-        if (out[0] <= trained.model->mixtures[i / each].score_floor) continue;
-        const Box box = Box::around(
-            cell * (static_cast<float>(x) + 0.5F + out[1]), cell * (static_cast<float>(y) + 0.5F + out[2]),
-            cell * train::kUsualCells * std::exp(out[3]), cell * train::kUsualCells * std::exp(out[4]));
-        candidates.push_back({i / each, i % each, out[0], clipped(box, pyramid.width(), pyramid.height())});
-      }
-    }
-  }
-  return calibrate(*trained.model, candidates, kEverything).accepted;
-}
-
-double mean_ap_in_floats(const Trained& trained, const Dataset& dataset) {
-  std::map<std::string, std::vector<train::Outcome>> outcomes;
-  std::map<std::string, int> objects;
-  for (const train::Picture& picture : dataset.pictures) {
-    const auto found =
-        detect_in_floats(trained, train::load_frame(picture.path, true, picture.upright).view());
-    for (const auto& [label, count] : dataset.label_counts()) {
-      std::vector<Box> boxes;
-      std::vector<float> confidences;
-      for (const Detection& detection : found) {
-        if (detection.label != label) continue;
-        boxes.push_back(detection.box);
-        confidences.push_back(detection.confidence);
-      }
-      const train::LabelBoxes truth(picture, label);
-      objects[label] += static_cast<int>(truth.wanted().size());
-      const auto judgements = truth.judge(boxes);
-      for (size_t i = 0; i < boxes.size(); ++i) {
-        if (judgements[i].verdict != train::Verdict::kIgnored)
-          outcomes[label].push_back({confidences[i], judgements[i].verdict == train::Verdict::kRight});
-      }
-    }
-  }
-  double sum = 0;
-  for (const auto& [label, count] : objects)
-    sum += train::average_precision(train::precision_recall(outcomes[label], count));
-  return sum / static_cast<double>(objects.size());
 }
 
 // On one thread, with the pictures as I420 video.
@@ -181,8 +113,7 @@ void print_table(const std::vector<std::string>& titles,
 
 void show_objects() {
   std::optional<double> false_alarms;
-  print_table({"AP", "AP before rounding to bytes", "CPU seconds to train", "peak MB", "ms a 640x480 frame",
-               "AP from 20 pictures"},
+  print_table({"AP", "CPU seconds to train", "peak MB", "ms a 640x480 frame", "AP from 20 pictures"},
               [&](const std::string& name) {
                 Dataset pictures = load_set(name, "train");
                 const Dataset val = load_set(name, "val");
@@ -195,10 +126,8 @@ void show_objects() {
                   twenty.push_back(pictures.pictures[i * pictures.pictures.size() / 20]);
                 pictures.pictures = twenty;
                 return std::vector{mean_ap(all.model, val),
-                                   mean_ap_in_floats(all, val),
-                                   all.cpu_seconds,
-                                   all.peak_megabytes,
-                                   milliseconds_a_frame(all.model, val),
+
+                                   all.cpu_seconds, all.peak_megabytes, milliseconds_a_frame(all.model, val),
                                    mean_ap(train_on(pictures).model, val)};
               });
   if (false_alarms)

@@ -24,13 +24,11 @@ Detection scored(const cv::Rect2f& rect, double score, float factor) {
 }
 
 // Greedy suppression, which also sorts.
-std::vector<Detection> best_first(std::vector<Detection> all, float max_overlap = 1) {
+std::vector<Detection> best_first(std::vector<Detection> all, float max_iou = 1) {
   std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.confidence > b.confidence; });
   std::vector<Detection> kept;
   for (const Detection& object : all) {
-    const auto covers = [&](const Detection& better) {
-      return overlap(better.box, object.box) > max_overlap;
-    };
+    const auto covers = [&](const Detection& better) { return iou(better.box, object.box) > max_iou; };
     if (std::none_of(kept.begin(), kept.end(), covers)) kept.push_back(object);
   }
   return kept;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "clip.h"
-#include "train/data/dataset.h"
+#include "subcat/dataset.h"
 
 namespace subcat::bench {
 

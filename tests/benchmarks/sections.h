@@ -27,8 +27,8 @@ inline const Clip& vga() {
   return clip;
 }
 
-inline constexpr MergeOptions kEverything{.threshold = 0};
+inline constexpr NmsOptions kEverything{.threshold = 0};
 Contender detector(const std::string& model, const ScanOptions& options,
-                   const MergeOptions& merge = kEverything);
+                   const NmsOptions& merge = kEverything);
 
 }  // namespace subcat::bench

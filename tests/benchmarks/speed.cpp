@@ -2,12 +2,12 @@
 #include <fmt/core.h>
 #include <hwy/targets.h>
 
+#include "picture/image_file.h"
 #include "plain_gist.h"
 #include "rivals.h"
 #include "sections.h"
 #include "subcat/gist.h"
 #include "subcat/scene_classifier.h"
-#include "train/data/image_file.h"
 
 namespace subcat::bench {
 namespace {
@@ -55,7 +55,7 @@ Clip panning_clip() {
 
 }  // namespace
 
-Contender detector(const std::string& model, const ScanOptions& options, const MergeOptions& merge) {
+Contender detector(const std::string& model, const ScanOptions& options, const NmsOptions& merge) {
   return [instance = std::make_shared<Detector>(load_model(model), options), merge](const Still& frame) {
     return instance->detect(
         train::as_frame(instance->needs_color() && !frame.color.empty() ? frame.color : frame.grey), merge);

@@ -3,13 +3,13 @@
 #include <tbb/parallel_for.h>
 
 #include "data.h"
-#include "detect/scanning.h"
+#include "detect/hog/cascade.h"
 #include "exhaustive.h"
 #include "kernels/correlate.h"
 #include "kernels/sketch.h"
+#include "picture/image_file.h"
 #include "rivals.h"
 #include "sections.h"
-#include "train/data/image_file.h"
 
 namespace subcat::bench {
 namespace {

@@ -2,11 +2,11 @@
 #include <fmt/core.h>
 
 #include "data.h"
+#include "eval/label_boxes.h"
+#include "picture/image_file.h"
 #include "rivals.h"
 #include "sections.h"
-#include "train/data/image_file.h"
-#include "train/detect/label_boxes.h"
-#include "train/detect/trainer.h"
+#include "train/hog/trainer.h"
 
 namespace subcat::bench {
 namespace {
@@ -19,7 +19,7 @@ void add_row(const std::string& title, const train::Dataset& dataset, const std:
              const Clip& test, const DlibSettings& settings) {
   Model model;
   const double own_seconds = seconds_of([&] {
-    model = train::train_detector(dataset, {.features = train::Features::kHog, .labels = {label}});
+    model = train::train_detector_on(dataset, {.features = train::Features::kHog, .labels = {label}});
   });
   Detector own(std::make_shared<const Model>(model));
   const Measurement result = measure(

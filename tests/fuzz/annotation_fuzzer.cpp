@@ -6,13 +6,14 @@
 #include <fstream>
 #include <functional>
 
+#include "dataset/formats/table.h"
+#include "dataset/image_finder.h"
+#include "dataset/verification.h"
+#include "dataset/yolo_description.h"
+#include "io/text.h"
 #include "subcat/counter.h"
 #include "subcat/error.h"
-#include "train/data/formats/table.h"
-#include "train/data/image_finder.h"
-#include "train/data/text.h"
-#include "train/data/verification.h"
-#include "train/data/yolo_description.h"
+#include "train/net/recipe.h"
 #include "train/scene/group_table.h"
 
 namespace {
@@ -43,7 +44,7 @@ void find_listed_pictures(const std::string& list) {
     return train::ImageFinder("set/lists");
   }();
   train::Dataset listed;
-  for (const std::string& line : train::split_lines(list))
+  for (const std::string& line : split_lines(list))
     listed.pictures.push_back({.path = line, .origin = {"set/lists/train.txt"}});
   finder.locate(listed, list.size() % 2 == 0);
 }
@@ -63,8 +64,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
            [&] { clean(train::read_any_format(bytes, "a.txt")); },
            [&] { clean(train::read_any_format(bytes, "gt/gt.txt")); }, [&] { train::read_data_yaml(bytes); },
            [&] { train::read_darknet_data(bytes); }, [&] { find_listed_pictures(bytes); },
-           [&] { train::read_group_table(file); }, [&] { parse_lines(bytes); }, [&] { parse_zones(bytes); },
-           [&] { parse_areas(bytes); }}) {
+           [&] { train::read_group_table(file); }, [&] { train::read_recipe(file, 1); },
+           [&] { parse_lines(bytes); }, [&] { parse_zones(bytes); }, [&] { parse_areas(bytes); }}) {
     try {
       read();
     } catch (const Error&) {

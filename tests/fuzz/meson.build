@@ -3,11 +3,9 @@ executable('model-fuzzer', 'model_fuzzer.cpp',
   link_args: '-fsanitize=fuzzer',
   dependencies: subcat_internal)
 
-# The readers alone: the rest of the trainer is slow to compile.
-executable('annotation-fuzzer', 'annotation_fuzzer.cpp', '../../lib/train/scene/group_table.cpp',
+executable('annotation-fuzzer', 'annotation_fuzzer.cpp',
   link_args: '-fsanitize=fuzzer',
-  link_with: data_parts,
-  dependencies: [subcat_internal, opencv])
+  dependencies: subcat_train)
 
 executable('tool-fuzzer', 'tool_fuzzer.cpp',
   link_args: '-fsanitize=fuzzer',

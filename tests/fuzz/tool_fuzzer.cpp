@@ -6,14 +6,14 @@
 #include <fstream>
 #include <functional>
 
+#include "console/address.h"
+#include "console/console.h"
+#include "counting/periods.h"
+#include "output/software_tag.h"
+#include "picture/image_file.h"
 #include "subcat/outputs.h"
-#include "support/address.h"
-#include "support/console.h"
-#include "support/counting/periods.h"
-#include "support/media_kind.h"
-#include "support/software_tag.h"
-#include "support/video/media_library.h"
-#include "train/data/image_file.h"
+#include "video/media_kind.h"
+#include "video/media_library.h"
 
 namespace {
 

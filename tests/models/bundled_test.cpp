@@ -57,7 +57,7 @@ TEST_F(Bundled, TheDemoFindsTheWalkers) {
   const Sequence found = objects_in(json_lines(contents("vtest.jsonl")));
   ASSERT_EQ(found.size(), 795);
   EXPECT_TRUE(std::any_of(found[0].begin(), found[0].end(), [](const Detection& walker) {
-    return overlap(walker.box, {255, 218, 30, 90}) > 0.6;
+    return iou(walker.box, {255, 218, 30, 90}) > 0.6;
   }));
   for (const auto& people : found)
     EXPECT_THAT(people.size(), testing::AllOf(testing::Ge(1), testing::Le(10)));
@@ -157,6 +157,16 @@ TEST_F(Bundled, PeopleOnVtest) {
     EXPECT_GE(report("recall", 100 * point.recall), 81.5);
     EXPECT_GE(report("precision", 100 * point.precision), 92);
   }
+}
+
+TEST_F(Bundled, AReleasedNetworkOfVersion2GivesWhatItGave) {
+  const std::string detect = "subcat detect --threshold 0.1 --model " +
+                             source_path("tests/fixtures/person-v2.subcat").string() + " " +
+                             (std::filesystem::path(kVtest).parent_path() / "basketball").string();
+  const std::vector<Json> wanted = json_lines(contents(source_path("tests/fixtures/person-v2.json")));
+  EXPECT_EQ(Json::parse(output_of(detect + "1.png --min-height 40"))["objects"], wanted.at(0));
+  EXPECT_EQ(Json::parse(output_of(detect + "2.png --min-height 120 --max-height 500"))["objects"],
+            wanted.at(1));
 }
 
 TEST_F(Bundled, AdaptationKeepsThePeopleOrIsRefused) {

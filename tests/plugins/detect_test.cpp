@@ -15,7 +15,7 @@ TEST_F(DetectElement, EveryFormatGivesTheSameAtOddSizesAndPaddedStrides) {
     const cv::Mat picture = wheel_picture(size, kWheel);
     const Json wanted = harness.record(picture)["objects"];
     ASSERT_EQ(wanted.size(), 1);
-    EXPECT_GT(overlap(box_of(wanted[0]), kWheel), 0.8);
+    EXPECT_GT(iou(box_of(wanted[0]), kWheel), 0.8);
     for (const char* name : kFormats) {
       const auto out = harness.push(
           harness.frame(picture, gst_video_format_from_string(name), size.width == 201 ? 22 : 0));
@@ -34,7 +34,7 @@ TEST_F(DetectElement, EveryFormatFindsAWheelThatWouldVanishIfRedAndBlueWereSwapp
     const Json objects =
         record_of(harness.push(harness.frame(picture, gst_video_format_from_string(name), 6)))["objects"];
     ASSERT_EQ(objects.size(), 1) << name;
-    EXPECT_GT(overlap(box_of(objects[0]), kWheel), 0.8) << name;
+    EXPECT_GT(iou(box_of(objects[0]), kWheel), 0.8) << name;
   }
 }
 

@@ -64,7 +64,7 @@ TEST_F(Downstream, RegionsAndMasksChooseTheObjectsInEveryFormat) {
           record_of(harness.push(harness.frame(picture, gst_video_format_from_string(format))))["objects"];
       ASSERT_EQ(objects.size(), wanted) << format << ' ' << areas;
       if (wanted > 0) {
-        EXPECT_GT(overlap(box_of(objects[0]), {75, 50, 60, 60}), 0.6);
+        EXPECT_GT(iou(box_of(objects[0]), {75, 50, 60, 60}), 0.6);
       }
     }
   }

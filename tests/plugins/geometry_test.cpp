@@ -101,7 +101,7 @@ TEST_F(Geometry, PixelsThatAreNotSquareAreStretchedBeforeTheTurn) {
       const float sx = static_cast<float>(size.width) / 240;
       const float sy = static_cast<float>(size.height) / 160;
       const Box wanted{whole.x * sx, whole.y * sy, whole.width * sx, whole.height * sy};
-      EXPECT_GT(overlap(box_of(record_of(out)["objects"].at(0)), wanted), 0.8) << aspect;
+      EXPECT_GT(iou(box_of(record_of(out)["objects"].at(0)), wanted), 0.8) << aspect;
       EXPECT_LT(likeness(squeezed, harness.pixels(out), wanted), 0.01) << aspect;
     }
   }
@@ -123,7 +123,7 @@ TEST_F(Geometry, ResultsSurviveConversionAndScalingWhateverThePixelsLookLike) {
     Harness harness("subcathog ! " + detect() + " ! " + scene("") + " ! videoconvert ! " + scaler +
                     " ! subcatjson location=log");
     EXPECT_FALSE(attached_pyramid(harness.push(harness.frame(plain, GST_VIDEO_FORMAT_I420)).get()));
-    EXPECT_GT(overlap(box_of(json_lines(contents("log")).at(0)["objects"].at(0)), wanted), 0.8) << scaler;
+    EXPECT_GT(iou(box_of(json_lines(contents("log")).at(0)["objects"].at(0)), wanted), 0.8) << scaler;
   }
 }
 

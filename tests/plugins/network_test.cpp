@@ -28,7 +28,7 @@ TEST_F(NetworkElements, TellRedFromGreenInEveryFormat) {
       const Json record = record_for(harness, lamp(label), gst_video_format_from_string(name.c_str()));
       ASSERT_EQ(record["objects"].size(), 1) << name;
       EXPECT_EQ(record["objects"][0]["label"], label) << name;
-      EXPECT_GT(overlap(box_of(record["objects"][0]), kWheel), 0.7) << name;
+      EXPECT_GT(iou(box_of(record["objects"][0]), kWheel), 0.7) << name;
       EXPECT_EQ(record["scene"][0]["label"], label) << name;
     }
   }

@@ -2,8 +2,8 @@
 #include <thread>
 
 #include "harness.h"
+#include "picture/image_file.h"
 #include "subcat/pyramid.h"
-#include "train/data/image_file.h"
 
 namespace subcat::test {
 namespace {

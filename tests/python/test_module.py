@@ -176,3 +176,19 @@ def test_results_convert_to_supervision(rgb):
 
 def test_a_crowd_is_not_capped(rgb):
     assert len(subcat.Detector(MODEL, min_height=40).detect(np.tile(rgb, (11, 11, 1)))) == 121
+
+
+def test_a_redactor_hides_an_object_before_it_is_first_found(rgb):
+    x1, y1, x2, y2 = subcat.Detector(MODEL).detect(rgb).xyxy[0].astype(int)
+    dull = rgb.copy()
+    dull[y1:y2, x1:x2] = 128
+    redactor = subcat.Redactor(models=[str(MODEL)], method="fill")
+    early = [out for i in range(15) for out in redactor.push(rgb if i > 1 else dull, i / 10)]
+    frames = early + redactor.finish()
+    assert (len(early), len(frames)) == (4, 15)
+    assert not any(frame[y1:y2, x1:x2].any() for frame in frames)
+    assert rgb[y1:y2, x1:x2].any()
+
+
+def test_a_label_chooses_the_bundled_model():
+    assert subcat.Detector(labels=["face"]).labels == ["face"]

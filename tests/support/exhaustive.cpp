@@ -3,7 +3,7 @@
 #include <limits>
 #include <map>
 
-#include "detect/scoring.h"
+#include "detect/hog/scoring.h"
 #include "kernels/matrix.h"
 #include "subcat/detector.h"
 

@@ -3,15 +3,15 @@
 #include <map>
 #include <sstream>
 
+#include "eval/label_boxes.h"
+#include "io/text.h"
 #include "track/assignment.h"
-#include "train/data/text.h"
-#include "train/detect/label_boxes.h"
 
 namespace subcat::test {
 
 Sequence read_mot(const std::filesystem::path& file) {
   Sequence frames;
-  for (std::string line : train::read_lines(file)) {
+  for (std::string line : read_lines(file)) {
     std::replace(line.begin(), line.end(), ',', ' ');
     size_t frame = 0;
     Detection object;
@@ -54,8 +54,8 @@ TrackingScore score_tracks(const Sequence& found, const Sequence& truth) {
     Eigen::MatrixXd gains = Eigen::MatrixXd::Zero(std::ssize(truth.at(f)), std::ssize(found[f]));
     for (Eigen::Index t = 0; t < gains.rows(); ++t) {
       for (Eigen::Index d = 0; d < gains.cols(); ++d) {
-        const float shared = overlap(truth[f][t].box, found[f][d].box);
-        if (shared < train::kMatchOverlap) continue;
+        const float shared = iou(truth[f][t].box, found[f][d].box);
+        if (shared < train::kMatchIou) continue;
         ++together[{truth[f][t].track, found[f][d].track}];
         gains(t, d) = shared + (last_match[truth[f][t].track] == found[f][d].track ? kKeepsItsMatch : 0);
       }

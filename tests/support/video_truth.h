@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "subcat/detection.h"
-#include "train/precision_recall.h"
+#include "subcat/precision_recall.h"
 
 namespace subcat::test {
 

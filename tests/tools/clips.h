@@ -67,8 +67,7 @@ class Clips : public Workspace {
       EXPECT_EQ(records[i]["width"], 240) << input;
       ASSERT_EQ(records[i]["objects"].size(), 1) << input;
       const Json& wheel = records[i]["objects"][0];
-      EXPECT_GT(overlap({wheel["x"], wheel["y"], wheel["width"], wheel["height"]}, wheel_at(i)), 0.7)
-          << input;
+      EXPECT_GT(iou({wheel["x"], wheel["y"], wheel["width"], wheel["height"]}, wheel_at(i)), 0.7) << input;
     }
   }
 };

@@ -1,10 +1,10 @@
 #include "commands/commands.h"
 #include "commands/options.h"
-#include "support/console.h"
-#include "support/output_guard.h"
-#include "support/summaries.h"
-#include "train/detect/adaptation.h"
-#include "train/detect/evaluation.h"
+#include "console/console.h"
+#include "console/summaries.h"
+#include "output/output_guard.h"
+#include "subcat/evaluation.h"
+#include "subcat/train.h"
 
 namespace subcat::tool {
 namespace {

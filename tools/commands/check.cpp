@@ -2,9 +2,7 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
-#include "train/data/formats/table.h"
-#include "train/data/near_copies.h"
-#include "train/statistics.h"
+#include "subcat/dataset.h"
 
 namespace subcat::tool {
 namespace {
@@ -25,10 +23,11 @@ struct LabelSizes {
   std::vector<float> heights;
 };
 
-std::string spread(const std::vector<float>& values) {
+std::string spread(std::vector<float> values) {
   if (values.empty()) return "-";
-  return fmt::format("{:.0f} / {:.0f} / {:.0f}", train::quantile(values, 0), train::quantile(values, 0.5),
-                     train::quantile(values, 1));
+  std::ranges::sort(values);
+  return fmt::format("{:.0f} / {:.0f} / {:.0f}", values.front(), values[(values.size() - 1) / 2],
+                     values.back());
 }
 
 int run(const CheckCommand& command) {

@@ -7,7 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <array>
 
-#include "support/console.h"
+#include "console/console.h"
 
 namespace subcat::tool {
 

@@ -2,11 +2,11 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
-#include "support/dataset_output.h"
-#include "support/media_kind.h"
-#include "support/pending_file.h"
-#include "train/data/class_numbers.h"
-#include "train/data/folders.h"
+#include "io/folders.h"
+#include "output/dataset_output.h"
+#include "output/pending_file.h"
+#include "subcat/dataset.h"
+#include "video/media_kind.h"
 
 namespace subcat::tool {
 namespace {
@@ -52,7 +52,7 @@ void write_json(const train::Dataset& dataset, const std::vector<train::Class>& 
 
 int run(const ConvertCommand& command) {
   const train::ExportFormat format = command.format.value_or(train::ExportFormat::kCoco);
-  const bool one_file = train::has_extension(command.output, ".json");
+  const bool one_file = has_extension(command.output, ".json");
   if (one_file && format != train::ExportFormat::kCoco)
     throw Error(command.output, "a .json file can only be COCO; name a folder");
   OutputGuard guard;

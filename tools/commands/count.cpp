@@ -2,17 +2,16 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
+#include "console/clock.h"
+#include "counting/alerts.h"
+#include "counting/periods.h"
+#include "counting/pictures.h"
+#include "counting/snapshots.h"
 #include "io/files.h"
+#include "job/inputs.h"
+#include "job/tracking.h"
+#include "output/picture_output.h"
 #include "subcat/error.h"
-#include "support/bundled.h"
-#include "support/clock.h"
-#include "support/counting/alerts.h"
-#include "support/counting/periods.h"
-#include "support/counting/pictures.h"
-#include "support/counting/snapshots.h"
-#include "support/inputs.h"
-#include "support/picture_output.h"
-#include "support/tracking.h"
 
 namespace subcat::tool {
 namespace {
@@ -209,7 +208,7 @@ class Count : public Task {
 
 int run(const CountCommand& given) {
   CountCommand command = given;
-  command.model = model_or_bundled(given.model, given.scan.labels);
+  if (given.model.empty()) command.model = bundled_model_for(given.scan.labels);
   CountSetup setup{command, parse_lines(fmt::format("{}", fmt::join(command.lines, ";"))),
                    parse_zones(fmt::format("{}", fmt::join(command.zones, ";"))),
                    parse_period(command.every)};

@@ -3,10 +3,9 @@
 #include "commands/commands.h"
 #include "commands/options.h"
 #include "gst/annotation.h"
-#include "support/bundled.h"
-#include "support/dataset_output.h"
-#include "support/predictions.h"
-#include "support/tracking.h"
+#include "job/predictions.h"
+#include "job/tracking.h"
+#include "output/dataset_output.h"
 
 namespace subcat::tool {
 namespace {
@@ -15,7 +14,7 @@ struct DetectCommand {
   JobOptions job;
   std::string model;
   ScanOptions scan;
-  MergeOptions merge;
+  NmsOptions nms;
   bool track = false;
   double trails = 0;
   std::optional<train::ExportFormat> dataset;
@@ -28,12 +27,12 @@ void declare(CLI::App& app, DetectCommand& command) {
   add_detector(app, command.model);
   add_scan(app, command.scan);
   add_areas(app, command.scan);
-  app.add_option("--threshold", command.merge.threshold, "The least confidence; -1 for the model's own")
+  app.add_option("--threshold", command.nms.threshold, "The least confidence; -1 for the model's own")
       ->check(CLI::Range(-1.0, 1.0));
-  app.add_option("--iou-threshold", command.merge.iou_threshold,
-                 "Of two boxes that overlap more, the weaker goes")
+  app.add_option("--iou-threshold", command.nms.iou_threshold,
+                 "For NMS: of two boxes with a higher IoU, the weaker goes")
       ->check(CLI::Range(0.0, 1.0));
-  app.add_option("--max-detections", command.merge.max_detections, "The most objects a frame; 0 for no limit")
+  app.add_option("--max-detections", command.nms.max_detections, "The most objects a frame; 0 for no limit")
       ->check(CLI::Range(0, kMost));
   app.add_flag("--reuse", command.scan.reuse,
                "For fixed cameras: scan again only where the picture has changed");
@@ -86,7 +85,7 @@ class Detect : public Task {
       tracker_ = Tracker();
       predictions_.end_input();
     }
-    Detections found = find_in(frame, detector_, command_.merge);
+    Detections found = find_in(frame, detector_, command_.nms);
     if (command_.dataset) predictions_.add(frame, found);
     frame.record.objects =
         command_.track || command_.mot ? track(tracker_, found, frame) : std::move(found.accepted);
@@ -148,7 +147,7 @@ JobOptions job_of(const DetectCommand& command) {
 
 int run(const DetectCommand& given) {
   DetectCommand command = given;
-  command.model = model_or_bundled(given.model, given.scan.labels);
+  if (given.model.empty()) command.model = bundled_model_for(given.scan.labels);
   return run_job(job_of(command), [&](const Input& /*first*/) { return std::make_unique<Detect>(command); });
 }
 

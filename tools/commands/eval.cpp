@@ -2,13 +2,13 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
+#include "console/console.h"
 #include "io/bounded_json.h"
-#include "io/model_store.h"
+#include "job/footage.h"
+#include "output/output_guard.h"
+#include "output/pending_file.h"
 #include "report/pages.h"
-#include "support/console.h"
-#include "support/footage.h"
-#include "support/output_guard.h"
-#include "support/pending_file.h"
+#include "subcat/model.h"
 
 namespace subcat::tool {
 namespace {
@@ -35,16 +35,16 @@ void declare(CLI::App& app, EvalCommand& command) {
 
 using Json = nlohmann::ordered_json;
 
-void print_detection_table(const Json& summary) {
+void print_detection_table(const std::vector<train::LabelEvaluation>& results) {
   fmt::print("{:<16} {:>8} {:>6} {:>12} {:>10} {:>7}\n", "label", "objects", "AP", "11-point AP", "precision",
              "recall");
-  for (const auto& [label, row] : summary["labels"].items()) {
-    fmt::print("{:<16} {:>8} {:>6.1f} {:>12.1f} {:>9.1f}% {:>6.1f}%\n", label, row["objects"].get<int>(),
-               row["ap_all_point"].get<double>(), row["ap_11_point"].get<double>(),
-               row["precision"].get<double>(), row["recall"].get<double>());
+  for (const train::LabelEvaluation& result : results) {
+    const train::LabelScore row = result.score();
+    fmt::print("{:<16} {:>8} {:>6.1f} {:>12.1f} {:>9.1f}% {:>6.1f}%\n", row.label, row.objects,
+               row.average_precision, row.eleven_point_precision, row.precision, row.recall);
   }
-  fmt::print("{:<25} {:>6.1f} {:>12.1f}\n", "mean", summary["mean_ap_all_point"].get<double>(),
-             summary["mean_ap_11_point"].get<double>());
+  const train::LabelScore mean = train::mean_score(results);
+  fmt::print("{:<25} {:>6.1f} {:>12.1f}\n", "mean", mean.average_precision, mean.eleven_point_precision);
 }
 
 void note_trained_pictures(size_t trained, size_t all) {
@@ -65,10 +65,10 @@ void eval_detector(const EvalCommand& command, OutputGuard& guard) {
   if (!dataset.split.empty())
     fmt::print(stderr, "Split {}: {} pictures\n", dataset.split, dataset.pictures.size());
   const auto results = train::evaluate(model, dataset, command.scan, show_progress());
-  const Json summary = Json::parse(train::summarize_evaluation(
-      results, train::count_trained_pictures(*model, dataset), command.eleven_point));
-  note_trained_pictures(summary["trained_on"], dataset.pictures.size());
-  command.json ? print_line(dump_json(summary)) : print_detection_table(summary);
+  const size_t trained = train::count_trained_pictures(*model, dataset);
+  note_trained_pictures(trained, dataset.pictures.size());
+  command.json ? print_line(train::summarize_evaluation(results, trained, command.eleven_point))
+               : print_detection_table(results);
   if (!command.html.empty()) publish_file(command.html, evaluation_page(command.model, dataset, results));
 }
 
@@ -79,7 +79,7 @@ void print_scene_table(const train::SceneSet& set, const train::SceneEvaluation&
     const int label = result.labels[i];
     fmt::print("\n{:>3} {:<20} {:>6.1f} {:>8.1f}% ", label + 1, set.labels[label],
                result.average_precisions[i], result.accuracies[i]);
-    for (const int count : result.confusion.row(label))
+    for (const int count : result.confusion[label])
       fmt::print("{:>5}", count == 0 ? "." : std::to_string(count));
   }
   fmt::print("\n{:>3} {:<20} {:>6.1f} {:>8.1f}%\n", "", "mean", result.mean_average_precision(),
@@ -91,8 +91,8 @@ Json summarize(const train::SceneSet& set, const train::SceneEvaluation& result)
   for (size_t i = 0; i < result.labels.size(); ++i) {
     const std::string& name = set.labels[result.labels[i]];
     summary["labels"][name] = {{"ap", result.average_precisions[i]}, {"accuracy", result.accuracies[i]}};
-    for (int taken = 0; taken < result.confusion.cols(); ++taken) {
-      summary["confusion"][name][set.labels[taken]] = result.confusion(result.labels[i], taken);
+    for (size_t taken = 0; taken < set.labels.size(); ++taken) {
+      summary["confusion"][name][set.labels[taken]] = result.confusion[result.labels[i]][taken];
     }
   }
   return summary;
@@ -108,10 +108,10 @@ void eval_scenes(const EvalCommand& command) {
   report_problems(set.problems);
   const auto readings = train::read_scenes(model, set, show_progress());
   const train::SceneEvaluation result = train::evaluate_scenes(readings, set);
+  const size_t trained = train::count_trained_pictures(*model, set);
+  note_trained_pictures(trained, set.pictures.size());
   Json summary = summarize(set, result);
-  summary["trained_on"] = std::ranges::count(
-      train::find_trained_pictures({&model->training, 1}, train::likenesses_of(set.pictures)), true);
-  note_trained_pictures(summary["trained_on"], set.pictures.size());
+  summary["trained_on"] = trained;
   command.json ? print_line(dump_json(summary)) : print_scene_table(set, result);
   if (!command.html.empty()) publish_file(command.html, evaluation_page(command.model, set, readings));
 }

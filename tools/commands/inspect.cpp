@@ -2,11 +2,12 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
-#include "io/model_store.h"
+#include "console/console.h"
+#include "output/output_guard.h"
+#include "output/pending_file.h"
+#include "picture/likeness.h"
 #include "report/pages.h"
-#include "support/console.h"
-#include "support/output_guard.h"
-#include "support/pending_file.h"
+#include "subcat/model.h"
 
 namespace subcat::tool {
 namespace {
@@ -25,7 +26,7 @@ void declare(CLI::App& app, InspectCommand& command) {
 
 void print_mixture(const Mixture& mixture) {
   fmt::print("\n{}: {} subcategories, threshold {:.2f}\n  features: {}\n  training: {}\n", mixture.label,
-             mixture.subcategories.size(), mixture.threshold, describe_features(mixture),
+             mixture.subcategories.size(), mixture.threshold, mixture.backend->describe(),
              train::without_trained_pictures(mixture.training));
   fmt::print("  {:>3}  {:<8} {:<16} {:>8} {:>10} {:>10}\n", "#", "root", "second level", "examples",
              "sigmoid A", "sigmoid B");

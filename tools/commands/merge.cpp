@@ -2,9 +2,9 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
+#include "console/summaries.h"
+#include "output/output_guard.h"
 #include "subcat/error.h"
-#include "support/output_guard.h"
-#include "support/summaries.h"
 
 namespace subcat::tool {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "job/job.h"
 #include "subcat/detector.h"
-#include "support/job.h"
 
 namespace subcat::tool {
 

@@ -3,10 +3,10 @@
 #include "commands/commands.h"
 #include "commands/options.h"
 #include "gst/hiding.h"
+#include "output/pending_file.h"
 #include "report/review_page.h"
 #include "subcat/error.h"
-#include "support/pending_file.h"
-#include "support/redactor.h"
+#include "subcat/redactor.h"
 
 namespace subcat::tool {
 namespace {
@@ -49,13 +49,16 @@ class Redact : public Task {
     guard.writes_document(command_.review, OutputKind::kPage);
   }
   bool needs_color() const override { return redactor_.needs_color(); }
-  double lookahead() const override { return Hindsight::kSeconds; }
+  double lookahead() const override { return Redactor::kLookahead; }
 
-  void begin() override { redactor_.begin(); }
-  void analyze(JobFrame& frame, Log& /*log*/) override { redactor_.analyze(frame); }
+  void begin() override { redactor_.break_tracks(); }
+  void analyze(JobFrame& frame, Log& /*log*/) override {
+    if (frame.is_first()) redactor_.begin();
+    redactor_.analyze(frame.view, frame.time, frame.is_picture);
+  }
 
   void paint(gst::MappedFrame& copy, const Record& record, double time) override {
-    const auto [areas, doubt] = redactor_.decide(record, time);
+    const auto [areas, doubt] = redactor_.decide();
     gst::hide(copy.get(), areas, command_.method);
     if (!command_.review.empty()) review_.offer(copy, record, time, doubt);
   }

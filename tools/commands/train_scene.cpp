@@ -2,12 +2,11 @@
 
 #include "commands/commands.h"
 #include "commands/options.h"
-#include "support/console.h"
-#include "support/footage.h"
-#include "support/output_guard.h"
-#include "support/summaries.h"
-#include "train/scene/scene_trainer.h"
-#include "train/scene/selection.h"
+#include "console/console.h"
+#include "console/summaries.h"
+#include "job/footage.h"
+#include "output/output_guard.h"
+#include "subcat/scene_training.h"
 
 namespace subcat::tool {
 namespace {
@@ -71,7 +70,7 @@ int run(const TrainSceneCommand& command) {
                             command.data.groups, footage.clip_reader());
   add_notes_on_size(set, command.options.subcategories);
   report_problems(set.problems, std::numeric_limits<size_t>::max());
-  const train::SceneTraining result = train::train_scenes(set, command.options, show_progress());
+  const train::SceneTraining result = train::train_scenes_on(set, command.options, show_progress());
   publish_model(result.model, command.output);
   if (result.trials[0].pictures == 0 || result.flattered) {
     fmt::print(

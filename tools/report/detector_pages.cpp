@@ -2,11 +2,12 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "features/net/network.h"
+#include "picture/image_file.h"
+#include "picture/likeness.h"
 #include "report/html.h"
 #include "report/pages.h"
 #include "subcat/glyphs.h"
-#include "train/data/image_file.h"
+#include "subcat/model.h"
 
 namespace subcat::tool {
 namespace {
@@ -71,7 +72,7 @@ std::string template_figures(const Subcategory& s) {
 }
 
 std::string sigmoid_figure(const Subcategory& s, double reach) {
-  html::Plot sigmoid{.x_label = "score", .y_label = "expected overlap", .least_x = -reach, .most_x = reach};
+  html::Plot sigmoid{.x_label = "score", .y_label = "expected IoU", .least_x = -reach, .most_x = reach};
   for (int step = -30; step <= 30; ++step)
     sigmoid.line.emplace_back(reach * step / 30, s.sigmoid(static_cast<float>(reach * step / 30)));
   return html::figure(html::plot(sigmoid),
@@ -99,14 +100,6 @@ std::string example_figures(int index, const train::Dataset& dataset, const trai
 
 }  // namespace
 
-std::string describe_features(const Mixture& mixture) {
-  const net::Network* network = net::as_network(mixture.extractor);
-  if (!network) return "hog";
-  size_t weights = 0;
-  for (const net::Layer& layer : network->layers()) weights += layer.weights.size();
-  return fmt::format("net, {} layers with {} weights", network->layers().size(), weights);
-}
-
 std::string describe_second_level(const Subcategory& subcategory) {
   if (!subcategory.parts.empty()) {
     const Filter& part = subcategory.parts.front().filter;
@@ -125,9 +118,9 @@ std::string model_page(const std::string& name, const Model& model, const train:
         "p", "A model holds no pictures. Name a data set after it to see mean images and examples.");
   for (const Mixture& mixture : model.mixtures) {
     body += html::element("h2", mixture.label) +
-            html::element("p", "Features: " + describe_features(mixture)) +
+            html::element("p", "Features: " + mixture.backend->describe()) +
             html::element("code", train::without_trained_pictures(mixture.training));
-    const bool hog = mixture.extractor == SharedExtractor();  // Only its templates can be drawn.
+    const bool hog = mixture.backend == SharedBackend();  // Only its templates can be drawn.
     const auto result =
         std::find_if(results.begin(), results.end(), [&](const auto& r) { return r.label == mixture.label; });
     for (int k = 0; k < std::ssize(mixture.subcategories); ++k) {

@@ -5,9 +5,9 @@
 
 #include <opencv2/core.hpp>
 
-#include "support/console.h"
-#include "train/data/image_file.h"
-#include "train/data/jpeg_file.h"
+#include "console/console.h"
+#include "picture/image_file.h"
+#include "picture/jpeg_file.h"
 
 namespace subcat::tool::html {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "train/precision_recall.h"
+#include "subcat/precision_recall.h"
 
 namespace subcat::tool::html {
 

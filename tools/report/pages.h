@@ -1,13 +1,11 @@
 // Self-contained HTML pages.
 #pragma once
 
-#include "train/detect/evaluation.h"
-#include "train/scene/scene_evaluation.h"
+#include "subcat/evaluation.h"
+#include "subcat/scene_training.h"
 
 namespace subcat::tool {
 
-/// "hog", or "net" and its size.
-std::string describe_features(const Mixture& mixture);
 /// "rigid 8x16", "8 parts of 5x5" or "none".
 std::string describe_second_level(const Subcategory& subcategory);
 

@@ -4,10 +4,10 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "picture/color_management.h"
+#include "picture/image_file.h"
 #include "report/html.h"
-#include "support/video/streams.h"
-#include "train/data/color_management.h"
-#include "train/data/image_file.h"
+#include "video/streams.h"
 
 namespace subcat::tool {
 

@@ -4,17 +4,14 @@
 
 #include "gst/video_frame.h"
 #include "subcat/record.h"
+#include "subcat/redactor.h"
 
 namespace subcat::tool {
 
 /// The moments that redaction was least sure of. It is shown only frames that are redacted already.
 class Review {
  public:
-  struct Doubt {
-    double amount = 0;
-    Box box;
-    std::string reason;
-  };
+  using Doubt = Redactor::Doubt;
 
   void offer(gst::MappedFrame& redacted, const Record& record, double time, const Doubt& doubt);
   /// It calls the inputs by their numbers, as their names may tell who is in them.

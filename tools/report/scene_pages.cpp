@@ -2,9 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "picture/image_file.h"
 #include "report/html.h"
 #include "report/pages.h"
-#include "train/data/image_file.h"
 
 namespace subcat::tool {
 namespace {
@@ -72,7 +72,7 @@ std::string evaluation_page(const std::string& name, const train::SceneSet& set,
     rows.push_back({fmt::format("{} {}", label + 1, set.labels[label]),
                     fmt::format("{:.1f}", result.average_precisions[i]),
                     fmt::format("{:.1f}%", result.accuracies[i])});
-    for (const int count : result.confusion.row(label))
+    for (const int count : result.confusion[label])
       rows.back().push_back(count == 0 ? "" : std::to_string(count));
   }
   std::vector<train::Outcome> outcomes;

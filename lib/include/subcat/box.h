@@ -51,10 +51,13 @@ inline Box rounded(const Box& box) {
 }
 
 /// Intersection over union.
-inline float overlap(const Box& a, const Box& b) {
+inline float iou(const Box& a, const Box& b) {
   const float shared = intersection(a, b).area();
   return shared > 0 ? shared / (a.area() + b.area() - shared) : 0;
 }
+
+/// Another name for iou().
+inline float overlap(const Box& a, const Box& b) { return iou(a, b); }
 
 /// The share of `inner` that lies in `outer`.
 inline float share_inside(const Box& inner, const Box& outer) {

@@ -9,7 +9,7 @@
 
 namespace subcat {
 
-/// A window that scored well, before calibration and merging.
+/// A window that scored well, before calibration and NMS.
 struct Candidate {
   int mixture = 0;  ///< Index in the model.
   int subcategory = 0;

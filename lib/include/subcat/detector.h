@@ -29,6 +29,14 @@ struct ScanOptions {
 /// `min_height_factor` scales it.
 SUBCAT_API float default_min_height(int frame_height);
 
+/// Of a frame that a decoder has made `factor` times smaller than `width` x `height`. Results are in pixels
+/// of that size.
+struct ReducedFrom {
+  int factor = 1;
+  int width = 0;
+  int height = 0;
+};
+
 /// Finds objects in one stream of frames. It owns scratch memory: use one per thread, and share the model.
 class SUBCAT_API Detector {
  public:
@@ -48,16 +56,19 @@ class SUBCAT_API Detector {
   /// With `reuse`, makes the next frame a full scan.
   void forget();
 
+  /// The objects that reach the threshold, most confident first.
+  std::vector<Detection> detect(const FrameView& frame, const NmsOptions& options = {});
+  /// Those and the weak ones, for tracking and redaction.
+  Detections find(const FrameView& frame, const NmsOptions& options = {}, const ReducedFrom& reduced = {});
   /// Labels with other features than the pyramid's compute their own from its frame.
-  std::vector<Candidate> scan(const Pyramid& pyramid);
-  std::vector<Candidate> scan(const FrameView& frame);
-
+  Detections find(const Pyramid& pyramid, const NmsOptions& options = {});
   /// By what factor a frame of this height could be reduced, and still give what it gives whole.
   int reduction_for(int height) const;
-  /// For a frame that a decoder has reduced from `width` x `height`, whose pixels the results are in.
-  std::vector<Candidate> scan_reduced(const FrameView& frame, int reduction, int width, int height);
 
-  std::vector<Detection> detect(const FrameView& frame, const MergeOptions& options = {});
+  /// The backends' candidates alone, for calibrate().
+  std::vector<Candidate> scan(const FrameView& frame);
+  std::vector<Candidate> scan(const Pyramid& pyramid);
+  std::vector<Candidate> scan_reduced(const FrameView& frame, int reduction, int width, int height);
 
  private:
   struct State;

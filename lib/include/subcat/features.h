@@ -32,9 +32,6 @@ struct FeatureTraits {
   int finest_level = 0;       ///< For roots. Fine templates and parts lie an octave below theirs.
   int level_step = 1;         ///< Only every so many levels are scanned, from the finest that is needed.
   bool whole_levels = false;  ///< Whether a level is computed at once, and not in tiles as they are needed.
-  /// If cells see far enough for a root to find objects of many sizes: the root of the largest's area, in
-  /// cells.
-  float largest_object = 0;
   bool operator==(const FeatureTraits&) const = default;
 };
 

@@ -26,6 +26,8 @@ struct SUBCAT_API Filter {
   float unit(const FeatureMap& features) const { return scale / features.scale(); }
   /// The score of the window whose top left cell is `corner`.
   float response(const FeatureMap& features, Cell corner) const;
+  /// The features of that window, laid out like the weights.
+  std::vector<uint8_t> cells_under(const FeatureMap& features, Cell corner) const;
   bool operator==(const Filter&) const = default;
 };
 

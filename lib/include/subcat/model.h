@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "subcat/backend.h"
 #include "subcat/filter.h"
 #include "subcat/hog.h"
 
@@ -96,7 +97,7 @@ struct SUBCAT_API Subcategory {
       0;  ///< The object's size in root cells. It is centred in the window, and may exceed it.
   float object_rows = 0;
   std::array<BoxRegressor, 4> regressors;
-  Sigmoid sigmoid;   ///< From score to expected overlap with an object.
+  Sigmoid sigmoid;   ///< From score to expected IoU with an object.
   Filter prototype;  ///< The mean root features of its examples. Adaptation keeps their score.
   int examples = 0;  ///< Training boxes that chose it.
 
@@ -105,7 +106,7 @@ struct SUBCAT_API Subcategory {
   bool operator==(const Subcategory&) const = default;
 };
 
-/// The detector of one label.
+/// The detector of one label: its subcategories, their calibration, and the backend that runs them.
 struct Mixture {
   std::string label;
   std::vector<Subcategory> subcategories;
@@ -119,8 +120,9 @@ struct Mixture {
   /// Scales the default minimum height; below 1 if the training objects were smaller than that.
   float min_height_factor = 1;
   std::string training = "{}";  ///< A JSON object that says how it was trained.
-  SharedExtractor extractor;    ///< The features that its templates apply to.
+  SharedExtractor extractor;    ///< With hog_backend(), the features that its templates apply to.
   float least_size = 0;  ///< Of the objects that it learned, in pixels of a level; 0 if that is not known.
+  SharedBackend backend;
   bool operator==(const Mixture&) const = default;
 
   float strength_of(float evidence) const { return std::log(evidence) + bend * evidence; }
@@ -133,6 +135,8 @@ struct SUBCAT_API Model {
   std::vector<std::string> labels() const;
   /// Throws Error, listing the labels there are, if `label` is not among them.
   int index_of(const std::string& label) const;
+  /// The operating point of the label with this index.
+  float threshold_of(int label) const { return mixtures.at(label).threshold; }
   bool needs_color() const;
   bool operator==(const Model&) const = default;
 };
@@ -143,6 +147,16 @@ SUBCAT_API void validate(const Model& model);
 /// Opens a detector by path or, if it is bundled, by name. Callers share one copy of an unchanged file.
 /// Throws Error, naming the file and the cause, unless the whole file is valid.
 SUBCAT_API std::shared_ptr<const Model> load_model(const std::string& name_or_path);
+
+/// The name of the bundled model that is best at all these labels together; "person" for none.
+SUBCAT_API std::string bundled_model_for(const std::vector<std::string>& labels);
+
+/// Whether the file is a scene model. Throws Error if it is no model at all.
+SUBCAT_API bool is_scene_model(const std::string& name_or_path);
+
+/// An existing file is itself. A bare name is looked up in $SUBCAT_MODEL_PATH, then among the installed
+/// models.
+SUBCAT_API std::filesystem::path find_model(const std::string& name_or_path);
 
 /// Replaces `path` atomically.
 SUBCAT_API void save_model(const Model& model, const std::filesystem::path& path);

@@ -13,7 +13,7 @@ namespace subcat {
 /// How redaction scans: down to the smallest size that the model can find, unless a minimum was set.
 SUBCAT_API ScanOptions for_redaction(ScanOptions options);
 /// How it merges: with no limit on the number of detections.
-SUBCAT_API MergeOptions for_redaction(MergeOptions options);
+SUBCAT_API NmsOptions for_redaction(NmsOptions options);
 
 /// The likely heads of those accepted `people` who have none of the accepted `faces`, labelled "head".
 SUBCAT_API std::vector<Detection> heads_without_faces(std::span<const Detection> people,

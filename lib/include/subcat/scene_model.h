@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "subcat/features.h"
+#include "subcat/backend.h"
 
 namespace subcat {
 
@@ -25,7 +25,7 @@ struct SUBCAT_API SceneFeatures {
   std::vector<float> projection;  ///< kPatchLength rows of kWordLength.
   std::vector<float> words;       ///< Rows of kWordLength; none for GIST alone.
 
-  std::optional<SharedExtractor> network;
+  std::optional<SharedBackend> network;
   bool color = false;  ///< Whether the network is shown colour. It is not if no training picture had any.
 
   int gist_length() const { return 32 * gist_blocks * gist_blocks; }

@@ -30,6 +30,19 @@ struct SUBCAT_API Shape {
   bool operator==(const Shape&) const = default;
 };
 
+/// Pixels, plus a share of the frame's side.
+struct Coordinate {
+  float pixels = 0;
+  float share = 0;
+};
+
+/// "320" or "50%". Throws Error for anything else.
+SUBCAT_API Coordinate parse_coordinate(std::string text);
+
+// These take x and y by turns, and throw Error unless that makes a line, or a polygon.
+SUBCAT_API Shape make_line(std::string name, const std::vector<Coordinate>& coordinates);
+SUBCAT_API Shape make_zone(std::string name, const std::vector<Coordinate>& coordinates);
+
 // These throw Error, naming the bad entry. A coordinate is in pixels or, as in "50%", a share of the frame.
 
 /// "name:x1,y1,x2,y2;..."

@@ -3,7 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "io/model_store.h"
-#include "train/data/image_file.h"
+#include "picture/image_file.h"
 
 namespace subcat::train {
 

@@ -1,7 +1,7 @@
 // Changes to a crop that move its objects or hide them.
 #pragma once
 
-#include "train/net/objective.h"
+#include "train/net/detection_loss.h"
 
 namespace subcat::train {
 

@@ -3,7 +3,7 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "features/net/layer_shape.h"
+#include "detect/net/layer_shape.h"
 
 namespace subcat::train {
 namespace {

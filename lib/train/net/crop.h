@@ -4,7 +4,7 @@
 
 #include "subcat/box.h"
 #include "subcat/image.h"
-#include "train/random.h"
+#include "train/common/random.h"
 
 namespace subcat::train {
 

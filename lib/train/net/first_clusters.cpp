@@ -5,7 +5,7 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "train/linear_algebra.h"
+#include "train/common/linear_algebra.h"
 
 namespace subcat::train {
 namespace {
@@ -39,7 +39,7 @@ std::vector<int> by_appearance(const Members& members, const Dataset& dataset, c
 }  // namespace
 
 Clusters first_clusters(const Dataset& dataset, const std::vector<std::string>& labels,
-                        const PictureStore& store, const net::Network& network, int subcategories,
+                        const PictureStore& store, const net::Network* network, int subcategories,
                         Initialization method, int seed) {
   Clusters clusters;
   if (subcategories == 1) return clusters;
@@ -50,9 +50,9 @@ Clusters first_clusters(const Dataset& dataset, const std::vector<std::string>& 
   for (Members& members : by_label) {
     std::ranges::stable_sort(
         members, {}, [](const auto& member) { return member.second->box.width / member.second->box.height; });
-    const bool looks = method == Initialization::kAppearance;
+    const bool looks = network && method == Initialization::kAppearance;
     const std::vector<int> found =
-        looks ? by_appearance(members, dataset, store, network, subcategories, seed) : std::vector<int>();
+        looks ? by_appearance(members, dataset, store, *network, subcategories, seed) : std::vector<int>();
     for (size_t i = 0; i < members.size(); ++i)
       clusters[members[i].second] = looks ? found[i] : static_cast<int>(i * subcategories / members.size());
   }

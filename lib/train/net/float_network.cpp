@@ -24,6 +24,13 @@ void randomize(FloatLayer& layer, float gain, Random& random) {
   for (float& weight : layer.weights) weight = random.uniform(-limit, limit);
 }
 
+FloatNetwork random_network(const std::vector<net::LayerShape>& shapes, Random& random) {
+  FloatNetwork network;
+  for (const net::LayerShape& shape : shapes)
+    randomize(add_layer(network, shape), shape.skip == shape.input ? 0.3F : 0.9F, random);
+  return network;
+}
+
 FloatNetwork zeros_like(FloatNetwork network) {
   for (FloatLayer& layer : network) {
     std::fill(layer.weights.begin(), layer.weights.end(), 0.F);

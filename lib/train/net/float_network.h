@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "features/net/layer_shape.h"
-#include "train/random.h"
+#include "detect/net/layer_shape.h"
+#include "train/common/random.h"
 
 namespace subcat::train {
 
@@ -30,6 +30,8 @@ FloatLayer& add_head(FloatNetwork& network, int input, int outputs, int size);
 
 /// Random weights that keep the size of signals, times `gain`.
 void randomize(FloatLayer& layer, float gain, Random& random);
+
+FloatNetwork random_network(const std::vector<net::LayerShape>& shapes, Random& random);
 
 FloatNetwork zeros_like(FloatNetwork network);
 

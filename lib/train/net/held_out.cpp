@@ -3,14 +3,15 @@
 #include <numeric>
 #include <set>
 
+#include "dataset/groups.h"
+#include "detect/net/network.h"
+#include "eval/calibration_fit.h"
+#include "picture/likeness.h"
 #include "subcat/detector.h"
-#include "train/data/groups.h"
-#include "train/detect/calibration_fit.h"
-#include "train/detect/evaluation.h"
-#include "train/detect/mining.h"
-#include "train/detect/picture_pass.h"
-#include "train/detect/training_record.h"
-#include "train/net/tuning_plan.h"
+#include "subcat/evaluation.h"
+#include "train/common/picture_pass.h"
+#include "train/common/training_record.h"
+#include "train/net/training_plan.h"
 
 namespace subcat::train {
 namespace {
@@ -21,31 +22,21 @@ std::vector<int> all_labels(const Model& model) {
   return labels;
 }
 
-struct FoundObject {
-  int subcategory = 0;
-  std::vector<uint8_t> cells;
-};
-
-std::vector<FoundObject> find_examples(const Mixture& mixture, const Picture& picture, const Pyramid& pyramid,
-                                       float min_height) {
-  const LabelBoxes boxes(picture, mixture.label);
-  if (boxes.wanted().empty()) return {};
-  std::vector<Placement> found = scan_picture(mixture, pyramid, min_height);
-  std::ranges::stable_sort(found, std::greater(), &Placement::score);
-  std::vector<Box> places;
-  places.reserve(found.size());
-  for (const Placement& placement : found) places.push_back(predict_box(mixture, pyramid, placement));
-  const std::vector<Judgement> judgements = boxes.judge(places);
-  std::vector<FoundObject> examples;
+// The best candidate on each object.
+std::vector<Scanned> find_examples(const Mixture& mixture, const Picture& picture,
+                                   std::vector<Scanned> found) {
+  std::ranges::stable_sort(found, std::greater(), &Scanned::score);
+  std::vector<Box> places(found.size());
+  std::ranges::transform(found, places.begin(), &Scanned::box);
+  const std::vector<Judgement> judgements = LabelBoxes(picture, mixture.label).judge(places);
+  std::vector<Scanned> examples;
   for (size_t i = 0; i < found.size(); ++i) {
-    if (judgements[i].verdict == Verdict::kRight)
-      examples.push_back({found[i].subcategory,
-                          root_cells(mixture.subcategories[found[i].subcategory], pyramid, found[i].window)});
+    if (judgements[i].verdict == Verdict::kRight) examples.push_back(std::move(found[i]));
   }
   return examples;
 }
 
-// Most windows are hopeless, and would cost more to merge than the network does to run.
+// Most windows are hopeless, and would cost more in NMS than the network does to run.
 void raise_floor(Mixture& mixture) {
   constexpr float kHopeless = 0.005F;
   constexpr float kMostEvidence = 0.2F;
@@ -135,17 +126,20 @@ HeldOut choose_held_out(const Dataset& dataset, const std::vector<std::string>& 
   return held;
 }
 
+HeldOut hold_out_copies(const Dataset& dataset, const Dataset& validation) {
+  std::set<uint64_t> hashes;
+  for (const Picture& picture : validation.pictures) hashes.insert(picture.likeness.exact);
+  HeldOut held;
+  for (const Picture& picture : dataset.pictures)
+    held.pictures.push_back(hashes.contains(picture.likeness.exact));
+  return held;
+}
+
 void calibrate_on(const Dataset& unseen, bool per_subcategory, Model& model, Progress& progress,
                   bool flattering) {
   const Corpus corpus = corpus_for(model, unseen);
-  std::vector<std::vector<Findings>> findings(model.mixtures.size());
-  scan_all(
-      model, all_labels(model), corpus, progress,
-      [&](const Mixture& mixture, int picture, const Pyramid& pyramid) {
-        return find_candidates(mixture, corpus.picture(picture), pyramid, corpus.min_height(picture));
-      },
-      [&](size_t label, Findings found) { findings[label].push_back(std::move(found)); });
-  // A single score needs no sigmoid of its own to be compared by, and has learned the overlap already.
+  const auto findings = findings_in(corpus, model, all_labels(model), progress);
+  // A single score needs no sigmoid of its own to be compared by, and has learned the IoU already.
   for (size_t i = 0; i < findings.size(); ++i) {
     if (model.mixtures[i].subcategories.size() > 1)
       fit_sigmoids(model.mixtures[i], findings[i], per_subcategory);
@@ -166,21 +160,18 @@ void describe_subcategories(const Dataset& dataset, Model& model, Progress& prog
       sums[&subcategory].resize(subcategory.root.weights.size());
   }
   const Corpus corpus = corpus_for(model, dataset);
-  const auto find = [&](const Mixture& mixture, int picture, const Pyramid& pyramid) {
-    return find_examples(mixture, corpus.picture(picture), pyramid, corpus.min_height(picture));
-  };
-  scan_all(model, all_labels(model), corpus, progress, find,
-           [&](size_t label, const std::vector<FoundObject>& examples) {
-             for (const FoundObject& example : examples) {
+  scan_all(model, all_labels(model), corpus, true, progress, find_examples,
+           [&](size_t label, const std::vector<Scanned>& examples) {
+             for (const Scanned& example : examples) {
                Subcategory& owner = model.mixtures[label].subcategories[example.subcategory];
                ++owner.examples;
                std::vector<float>& sum = sums[&owner];
-               std::ranges::transform(sum, example.cells, sum.begin(), std::plus<float>());
+               std::ranges::transform(sum, example.window, sum.begin(), std::plus<float>());
              }
            });
   for (auto& [owner, sum] : sums) {
     for (float& value : sum)
-      value /= static_cast<float>(std::max(owner->examples, 1)) * model.mixtures[0].extractor->traits().scale;
+      value /= static_cast<float>(std::max(owner->examples, 1)) * net::Network::kFeatureScale;
     owner->prototype = Filter::quantize(owner->root.columns, owner->root.rows, sum);
   }
 }

@@ -4,9 +4,9 @@
 #include <opencv2/core/mat.hpp>
 #include <span>
 
+#include "eval/progress.h"
+#include "subcat/dataset.h"
 #include "subcat/model.h"
-#include "train/data/dataset.h"
-#include "train/progress.h"
 
 namespace subcat::train {
 
@@ -19,6 +19,9 @@ struct HeldOut {
 /// pictures go together, and those that the starting model has learned, which `known` marks, stay.
 HeldOut choose_held_out(const Dataset& dataset, const std::vector<std::string>& labels, int seed,
                         const std::vector<bool>& known);
+
+/// Those that `validation` has too.
+HeldOut hold_out_copies(const Dataset& dataset, const Dataset& validation);
 
 /// Fits each mixture's sigmoids, confidence, floor and threshold on `unseen`, and records its figures there.
 void calibrate_on(const Dataset& unseen, bool per_subcategory, Model& model, Progress& progress,

@@ -69,7 +69,8 @@ LayerOptimizer::LayerOptimizer(const FloatLayer& layer)
       bias_squares_(layer.bias.size()),
       whitening_(layer.head ? 0 : layer.bias.size() * layer.bias.size()) {}
 
-void LayerOptimizer::follow_muon(FloatLayer& layer, FloatLayer& gradient, const Rates& rates, int step) {
+void LayerOptimizer::follow_muon(FloatLayer& layer, FloatLayer& gradient, const LearningRates& rates,
+                                 int step) {
   omp_set_num_threads(1);
   const int n = layer.shape.channels;
   Floats& ahead = gradient.weights;  // Nesterov's.
@@ -88,7 +89,7 @@ void LayerOptimizer::follow_muon(FloatLayer& layer, FloatLayer& gradient, const 
     layer.weights[i] = kept * layer.weights[i] - rate * direction[i];
 }
 
-void LayerOptimizer::update(FloatLayer& layer, FloatLayer& gradient, const Rates& rates, int step) {
+void LayerOptimizer::update(FloatLayer& layer, FloatLayer& gradient, const LearningRates& rates, int step) {
   follow_adam(layer.bias, gradient.bias, bias_momentum_, bias_squares_, rates.head, step);
   layer.head ? follow_adam(layer.weights, gradient.weights, momentum_, squares_, rates.head, step)
              : follow_muon(layer, gradient, rates, step);

@@ -4,7 +4,7 @@
 
 namespace subcat::train {
 
-struct Rates {
+struct LearningRates {
   float hidden = 0;  ///< The spectral norm of a step of a hidden layer's weights.
   float head = 0;    ///< About the step of each weight of a head, and of each bias.
   float decay = 0;   ///< The share of its weights that a hidden layer loses, per unit of `hidden`.
@@ -17,7 +17,7 @@ class LayerOptimizer {
   explicit LayerOptimizer(const FloatLayer& layer);
 
   /// `step` counts from 0. The gradient is overwritten.
-  void update(FloatLayer& layer, FloatLayer& gradient, const Rates& rates, int step);
+  void update(FloatLayer& layer, FloatLayer& gradient, const LearningRates& rates, int step);
 
   /// All that it remembers.
   std::vector<std::vector<float>*> state() {
@@ -25,7 +25,7 @@ class LayerOptimizer {
   }
 
  private:
-  void follow_muon(FloatLayer& layer, FloatLayer& gradient, const Rates& rates, int step);
+  void follow_muon(FloatLayer& layer, FloatLayer& gradient, const LearningRates& rates, int step);
 
   std::vector<float> momentum_, squares_, bias_momentum_, bias_squares_;
   std::vector<float> whitening_;  // Channels x channels.

@@ -4,8 +4,8 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "train/data/image_file.h"
-#include "train/data/jpeg_file.h"
+#include "picture/image_file.h"
+#include "picture/jpeg_file.h"
 
 namespace subcat::train {
 namespace {

@@ -3,7 +3,7 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
-#include "train/data/dataset.h"
+#include "subcat/dataset.h"
 
 namespace subcat::train {
 

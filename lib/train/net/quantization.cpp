@@ -3,7 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "kernels/convolve.h"
-#include "train/statistics.h"
+#include "train/common/statistics.h"
 
 namespace subcat::train {
 namespace {
@@ -123,7 +123,7 @@ FloatNetwork dequantize_layers(const net::Network& features) {
 Mixture quantize_mixture(const FloatLayer& head, int label, int subcategories,
                          const std::shared_ptr<const net::Network>& features, float object_cells) {
   constexpr float kScoreFloor = -3.5F;
-  Mixture mixture{.score_floor = kScoreFloor, .extractor = features};
+  Mixture mixture{.score_floor = kScoreFloor, .backend = features};
   for (int k = 0; k < subcategories; ++k)
     mixture.subcategories.push_back(
         quantize_template(head, label * subcategories + k, *features, object_cells));
@@ -133,7 +133,7 @@ Mixture quantize_mixture(const FloatLayer& head, int label, int subcategories,
 void take_weights(const Model& tuned, Model& calibrated) {
   for (size_t i = 0; i < tuned.mixtures.size(); ++i) {
     Mixture& mixture = calibrated.mixtures[i];
-    mixture.extractor = tuned.mixtures[i].extractor;
+    mixture.backend = tuned.mixtures[i].backend;
     for (size_t k = 0; k < mixture.subcategories.size(); ++k) {
       const Sigmoid sigmoid = mixture.subcategories[k].sigmoid;
       mixture.subcategories[k] = tuned.mixtures[i].subcategories[k];
@@ -142,20 +142,27 @@ void take_weights(const Model& tuned, Model& calibrated) {
   }
 }
 
-void add_templates(FloatNetwork& network, const Model& base, const std::vector<std::string>& labels,
-                   int subcategories) {
-  const net::Network& features = *net::as_network(base.mixtures[0].extractor);
-  FloatLayer& head = add_head(network, static_cast<int>(features.layers().size()),
-                              Objective{static_cast<int>(labels.size()), subcategories}.outputs(), 3);
+void add_templates(FloatNetwork& network, int input, const Model& base,
+                   const std::vector<std::string>& labels, int subcategories) {
+  constexpr float kUnlikely = -4;
+  FloatLayer& head =
+      add_head(network, input, DetectionLoss{static_cast<int>(labels.size()), subcategories}.outputs(), 3);
+  if (base.mixtures.empty()) {
+    Random random{0};
+    randomize(head, 0.02F, random);
+    for (size_t i = 0; i < head.bias.size(); i += kTemplateOutputs) head.bias[i] = kUnlikely;
+    return;
+  }
+  const net::Network& features = *net::as_network(base.mixtures[0].backend);
   for (int i = 0; i < std::ssize(labels) * subcategories; ++i) {
     const auto same = std::ranges::find_if(base.mixtures, [&](const Mixture& mixture) {
-      return mixture.label == labels[i / subcategories] && net::as_network(mixture.extractor) == &features;
+      return mixture.label == labels[i / subcategories] && net::as_network(mixture.backend) == &features;
     });
     const auto& known = (same == base.mixtures.end() ? base.mixtures[0] : *same).subcategories;
     dequantize_template(known[i % subcategories * known.size() / subcategories], features, head, i);
     if (same != base.mixtures.end()) continue;
     std::for_each_n(head.row(i * kTemplateOutputs), head.fan_in(), [&](float& weight) { weight *= 0.8F; });
-    head.bias[i * kTemplateOutputs] = -4;
+    head.bias[i * kTemplateOutputs] = kUnlikely;
   }
 }
 

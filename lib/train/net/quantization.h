@@ -1,10 +1,10 @@
 // Between the floats that are trained and the bytes that are shipped.
 #pragma once
 
-#include "features/net/network.h"
+#include "detect/net/network.h"
 #include "subcat/model.h"
-#include "train/net/descent.h"
-#include "train/net/objective.h"
+#include "train/net/detection_loss.h"
+#include "train/net/sgd.h"
 
 namespace subcat::train {
 
@@ -23,8 +23,9 @@ void take_weights(const Model& tuned, Model& calibrated);
 FloatNetwork dequantize_layers(const net::Network& features);
 
 /// Appends a head to a network that began as that of `base`, and may have grown wider. Templates start from
-/// a label of the same name there, or else from what it knows of any object.
-void add_templates(FloatNetwork& network, const Model& base, const std::vector<std::string>& labels,
-                   int subcategories);
+/// a label of the same name there, or else from what it knows of any object. A `base` without
+/// labels gives random ones.
+void add_templates(FloatNetwork& network, int input, const Model& base,
+                   const std::vector<std::string>& labels, int subcategories);
 
 }  // namespace subcat::train

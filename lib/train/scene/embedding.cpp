@@ -6,14 +6,14 @@
 #include <opencv2/core.hpp>
 #include <span>
 
-#include "features/net/network.h"
+#include "detect/net/network.h"
+#include "picture/image_file.h"
 #include "subcat/error.h"
 #include "subcat/model.h"
 #include "subcat/scene_classifier.h"
-#include "train/data/image_file.h"
-#include "train/linear_algebra.h"
-#include "train/random.h"
-#include "train/statistics.h"
+#include "train/common/linear_algebra.h"
+#include "train/common/random.h"
+#include "train/common/statistics.h"
 
 namespace subcat::train {
 namespace {
@@ -144,7 +144,7 @@ Embedding embed(const SceneSet& set, const SceneTrainingOptions& options, Progre
   embedding.features = {side, std::min(side, SceneFeatures().gist_size), options.gist_blocks};
   if (options.features != SceneFeatureKind::kGist) learn_words(set, order, options, embedding.features);
   if (options.features == SceneFeatureKind::kNet) {
-    embedding.features.network = load_model(options.base)->mixtures[0].extractor;
+    embedding.features.network = load_model(options.base)->mixtures[0].backend;
     if (!net::as_network(*embedding.features.network)) throw Error(options.base, "has no network to use");
     embedding.features.color =
         std::any_of(order.begin(), order.begin() + std::min(std::ssize(order), kColorPictures),

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "eval/progress.h"
 #include "scene/descriptor.h"
-#include "train/progress.h"
-#include "train/scene/scene_set.h"
+#include "subcat/scene_training.h"
 #include "train/scene/selection.h"
 
 namespace subcat::train {

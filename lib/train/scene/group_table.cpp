@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "dataset/csv_rows.h"
+#include "io/text.h"
 #include "subcat/error.h"
-#include "train/data/csv_rows.h"
-#include "train/data/text.h"
 
 namespace subcat::train {
 namespace {

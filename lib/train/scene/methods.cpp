@@ -3,10 +3,10 @@
 #include <map>
 #include <set>
 
+#include "eval/sigmoid_fit.h"
 #include "scene/pooling.h"
 #include "subcat/model.h"
-#include "train/linear_algebra.h"
-#include "train/sigmoid_fit.h"
+#include "train/common/linear_algebra.h"
 
 namespace subcat::train {
 namespace {

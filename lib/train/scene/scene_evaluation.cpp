@@ -5,10 +5,11 @@
 
 #include <numeric>
 
+#include "io/text.h"
+#include "picture/image_file.h"
+#include "picture/likeness.h"
 #include "subcat/error.h"
-#include "train/data/image_file.h"
-#include "train/data/text.h"
-#include "train/precision_recall.h"
+#include "subcat/precision_recall.h"
 
 namespace subcat::train {
 namespace {
@@ -25,17 +26,17 @@ double SceneEvaluation::mean_accuracy() const { return mean(accuracies); }
 
 SceneEvaluation evaluate_scenes(const Eigen::MatrixXf& confidences,
                                 const std::vector<std::vector<int>>& truth) {
-  SceneEvaluation result{.confusion = Eigen::MatrixXi::Zero(confidences.rows(), confidences.rows())};
+  SceneEvaluation result{.confusion = std::vector(confidences.rows(), std::vector<int>(confidences.rows()))};
   const auto has = [&](Eigen::Index picture, Eigen::Index label) {
     return std::count(truth[picture].begin(), truth[picture].end(), label) > 0;
   };
   for (Eigen::Index i = 0; i < confidences.cols(); ++i) {
     Eigen::Index best = 0;
     confidences.col(i).maxCoeff(&best);
-    for (const int label : truth[i]) ++result.confusion(label, has(i, best) ? label : best);
+    for (const int label : truth[i]) ++result.confusion[label][has(i, best) ? label : best];
   }
   for (int label = 0; label < confidences.rows(); ++label) {
-    const int pictures = result.confusion.row(label).sum();
+    const int pictures = std::reduce(result.confusion[label].begin(), result.confusion[label].end());
     if (pictures == 0) continue;
     std::vector<Outcome> outcomes;
     outcomes.reserve(confidences.cols());
@@ -43,7 +44,7 @@ SceneEvaluation evaluate_scenes(const Eigen::MatrixXf& confidences,
       outcomes.push_back({confidences(label, i), has(i, label)});
     result.labels.push_back(label);
     result.average_precisions.push_back(average_precision(precision_recall(outcomes, pictures)));
-    result.accuracies.push_back(100.0 * result.confusion(label, label) / pictures);
+    result.accuracies.push_back(100.0 * result.confusion[label][label] / pictures);
   }
   return result;
 }
@@ -96,6 +97,10 @@ SceneEvaluation evaluate_scenes(const std::vector<SceneReading>& readings, const
     truth.push_back(set.pictures[i].labels);
   }
   return evaluate_scenes(confidences, truth);
+}
+
+size_t count_trained_pictures(const SceneModel& model, const SceneSet& set) {
+  return std::ranges::count(find_trained_pictures({&model.training, 1}, likenesses_of(set.pictures)), true);
 }
 
 }  // namespace subcat::train

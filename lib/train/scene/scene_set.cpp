@@ -1,12 +1,13 @@
-#include "train/scene/scene_set.h"
+#include "subcat/scene_training.h"
 
 #include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
+#include "dataset/splits.h"
+#include "io/text.h"
+#include "picture/image_file.h"
+#include "picture/likeness.h"
 #include "subcat/error.h"
-#include "train/data/image_file.h"
-#include "train/data/splits.h"
-#include "train/data/text.h"
 #include "train/scene/group_table.h"
 
 namespace subcat::train {

@@ -1,15 +1,17 @@
-#include "train/scene/scene_trainer.h"
+#include "subcat/scene_training.h"
 
 #include <fmt/core.h>
 
+#include "dataset/groups.h"
 #include "io/bounded_json.h"
+#include "io/text.h"
+#include "picture/likeness.h"
 #include "subcat/detection.h"
 #include "subcat/filter.h"
 #include "subcat/model.h"
-#include "train/data/groups.h"
-#include "train/data/text.h"
-#include "train/linear_algebra.h"
+#include "train/common/linear_algebra.h"
 #include "train/scene/embedding.h"
+#include "train/scene/selection.h"
 
 namespace subcat::train {
 namespace {
@@ -127,8 +129,8 @@ const char* name_of(SceneMethod method) {
   return method == SceneMethod::kSvm ? "svm" : "structural";
 }
 
-SceneTraining train_scenes(const SceneSet& set, const SceneTrainingOptions& options,
-                           const ProgressCallback& callback) {
+SceneTraining train_scenes_on(const SceneSet& set, const SceneTrainingOptions& options,
+                              const ProgressCallback& callback) {
   require_trainable(set, options);
   const auto pictures = static_cast<double>(set.pictures.size());
   const double fit_work = pictures / 80;

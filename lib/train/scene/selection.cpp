@@ -5,9 +5,9 @@
 #include <set>
 
 #include "scene/pooling.h"
-#include "train/random.h"
+#include "train/common/random.h"
+#include "train/common/statistics.h"
 #include "train/scene/scene_evaluation.h"
-#include "train/statistics.h"
 
 namespace subcat::train {
 namespace {

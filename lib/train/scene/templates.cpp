@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "scene/pooling.h"
-#include "train/linear_algebra.h"
+#include "train/common/linear_algebra.h"
 
 namespace subcat::train {
 

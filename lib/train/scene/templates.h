@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/matrix.h"
+#include "subcat/scene_training.h"
 
 namespace subcat::train {
 
@@ -35,12 +36,6 @@ struct Templates {
 
 /// Replaces one point's scores, one for each subcategory, by the loss's gradient, and returns the loss.
 using Loss = std::function<float(Eigen::Index point, Eigen::Ref<Eigen::VectorXf> scores)>;
-
-/// C for what a label's templates share, and for what is each one's own. A small `own` shrinks them together.
-struct Costs {
-  float shared = 0;
-  float own = 0;
-};
 
 /// The summed loss as a function of parameters whose plain squared length is the regulariser.
 class Risk {

@@ -1,9 +1,9 @@
 #include "subcat/detector.h"
 
-#include "detect/scoring.h"
+#include "detect/hog/scoring.h"
 #include "exhaustive.h"
 #include "generated.h"
-#include "train/data/image_file.h"
+#include "picture/image_file.h"
 #include "workspace.h"
 
 namespace subcat::test {
@@ -12,7 +12,7 @@ namespace {
 constexpr Box kWheel{60, 40, 64, 64};
 
 std::vector<Detection> find_shapes(const cv::Mat& picture, const ScanOptions& options = {},
-                                   const MergeOptions& merge = {}) {
+                                   const NmsOptions& merge = {}) {
   return Detector(load_model(shapes_model()), options).detect({train::as_view(picture)}, merge);
 }
 
@@ -26,7 +26,7 @@ TEST(Detector, FindsEachObjectOnceWithATightBox) {
   const auto found = find_shapes(two_shapes());
   ASSERT_EQ(found.size(), 2);
   for (const Detection& object : found) {
-    EXPECT_GT(overlap(object.box, object.label == "wheel" ? kWheel : Box{170, 80, 120, 120}), 0.8);
+    EXPECT_GT(iou(object.box, object.label == "wheel" ? kWheel : Box{170, 80, 120, 120}), 0.8);
   }
   EXPECT_NE(found[0].label, found[1].label);
 }
@@ -35,7 +35,7 @@ TEST(Detector, FindsAnObjectCutOffByTheEdge) {
   const auto found =
       find_shapes(wheel_picture({200, 150}, {-16, 30, 80, 80}), {.labels = {"wheel"}}, {.threshold = 0});
   ASSERT_FALSE(found.empty());
-  EXPECT_GT(overlap(found[0].box, {0, 30, 64, 80}), 0.7);
+  EXPECT_GT(iou(found[0].box, {0, 30, 64, 80}), 0.7);
   EXPECT_GE(found[0].box.x, 0);
 }
 
@@ -76,7 +76,7 @@ TEST(Detector, EveryCandidateScoresWhatExhaustiveFloatScoringGivesIt) {
   for (const Candidate& candidate : candidates) {
     EXPECT_TRUE(std::any_of(all.begin(), all.end(), [&](const Candidate& other) {
       return other.mixture == candidate.mixture && other.subcategory == candidate.subcategory &&
-             std::abs(other.score - candidate.score) < 1e-3 && overlap(other.box, candidate.box) > 0.97;
+             std::abs(other.score - candidate.score) < 1e-3 && iou(other.box, candidate.box) > 0.97;
     }));
   }
   EXPECT_EQ(calibrate(*model, candidates).accepted.size(), calibrate(*model, all).accepted.size());
@@ -88,7 +88,7 @@ TEST(Detector, ReuseKeepsStillObjectsAndFollowsMovesFadesAndCuts) {
     const auto found = detector.detect({train::as_view(picture)});
     const auto wanted = find_shapes(picture);
     ASSERT_EQ(found.size(), wanted.size());
-    for (size_t i = 0; i < found.size(); ++i) EXPECT_GT(overlap(found[i].box, wanted[i].box), 0.85);
+    for (size_t i = 0; i < found.size(); ++i) EXPECT_GT(iou(found[i].box, wanted[i].box), 0.85);
   };
   for (const float x : {60.F, 60.F, 60.F, 66.F, 90.F, 200.F})
     expect_as_afresh(wheel_picture({320, 240}, {x, 40, 64, 64}));

@@ -2,11 +2,11 @@
 #include <opencv2/imgproc.hpp>
 
 #include "generated.h"
+#include "picture/image_file.h"
 #include "redness.h"
 #include "subcat/detector.h"
-#include "train/data/image_file.h"
-#include "train/detect/adaptation.h"
-#include "train/detect/evaluation.h"
+#include "subcat/evaluation.h"
+#include "subcat/train.h"
 #include "workspace.h"
 
 namespace subcat::test {

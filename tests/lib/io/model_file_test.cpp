@@ -1,10 +1,10 @@
 #include "io/detector_file.h"
 
 #include "io/tensor_file.h"
+#include "picture/image_file.h"
 #include "subcat/detector.h"
 #include "subcat/record.h"
 #include "subcat/scene_classifier.h"
-#include "train/data/image_file.h"
 #include "workspace.h"
 
 namespace subcat::test {

@@ -2,10 +2,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "generated.h"
+#include "picture/image_file.h"
 #include "plain_gist.h"
 #include "subcat/gist.h"
 #include "subcat/scene_smoother.h"
-#include "train/data/image_file.h"
 #include "workspace.h"
 
 namespace subcat::test {

@@ -3,11 +3,11 @@
 #include <opencv2/imgproc.hpp>
 
 #include "generated.h"
+#include "picture/image_file.h"
 #include "subcat/counter.h"
 #include "subcat/tracker.h"
 #include "track/assignment.h"
-#include "train/data/image_file.h"
-#include "train/random.h"
+#include "train/common/random.h"
 #include "video_truth.h"
 #include "workspace.h"
 

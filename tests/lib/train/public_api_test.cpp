@@ -35,6 +35,15 @@ TEST_F(PublicTraining, TunesANetwork) {
                      testing::Each(testing::Field(&train::LabelScore::average_precision, testing::Gt(90)))));
 }
 
+TEST_F(PublicTraining, RejectsAModelThatFindsNothing) {
+  write_lamp_set("seen", 10, 1);
+  train::Dataset dataset = train::load_training_data({{"seen"}});
+  for (train::Picture& picture : dataset.pictures)
+    picture.objects = {{"nothing", {static_cast<float>(picture.likeness.exact % 100), 9, 24, 24}}};
+  EXPECT_THROW(train::train_detector_on(dataset, {.effort = 0.03F, .base = lamps_model()}),
+               train::UselessModel);
+}
+
 TEST_F(PublicTraining, LearnsScenes) {
   write_scene_set("seen", 3, 1);
   EXPECT_THAT(train::train_scenes({"seen"}).value.labels,

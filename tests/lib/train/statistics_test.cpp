@@ -1,5 +1,5 @@
-#include "train/precision_recall.h"
-#include "train/sigmoid_fit.h"
+#include "eval/sigmoid_fit.h"
+#include "subcat/precision_recall.h"
 #include "workspace.h"
 
 namespace subcat::test {

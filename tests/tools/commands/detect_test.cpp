@@ -51,7 +51,7 @@ TEST_F(Detect, DecodesALargePhotoReducedAndGivesItsOwnPixels) {
   const Json record = Json::parse(output_of("subcat detect large.jpg --label red --model " + lamps_model()));
   EXPECT_EQ(record["width"], 4480);
   const Json& lamp = record["objects"].at(0);
-  EXPECT_GT(overlap({lamp["x"], lamp["y"], lamp["width"], lamp["height"]}, {2100, 1400, 560, 560}), 0.7);
+  EXPECT_GT(iou({lamp["x"], lamp["y"], lamp["width"], lamp["height"]}, {2100, 1400, 560, 560}), 0.7);
 }
 
 TEST_F(Detect, DrawsOnPicturesAndVideos) {

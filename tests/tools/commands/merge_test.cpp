@@ -23,7 +23,7 @@ TEST_F(Merge, KeepsEachLabelOnItsOwnFeatures) {
   EXPECT_TRUE(all->mixtures[1] == load_model("m.subcat")->mixtures[1]);
   EXPECT_TRUE(all->mixtures[2] == load_model("base")->mixtures[0]);
   EXPECT_TRUE(all->mixtures[4] == load_model(lamps_model())->mixtures[1]);
-  EXPECT_EQ(all->mixtures[3].extractor.get(), all->mixtures[4].extractor.get());
+  EXPECT_EQ(all->mixtures[3].backend.get(), all->mixtures[4].backend.get());
 }
 
 }  // namespace

@@ -124,5 +124,30 @@ TEST_F(TrainNet, GivesNoFigureFromPicturesThatTheFirstModelLearned) {
               HasSubstr("not measured"));
 }
 
+TEST_F(TrainNet, ARecipeTrainsFromRandomWeightsInStages) {
+  write_lamp_set("lamps", 12, 1);
+  write_lamp_set("held", 6, 3);
+  write_lamp_set("more", 6, 2);
+  write("r.yaml", R"(layers:
+  - {channels: 16, size: 3, stride: 2}
+  - {channels: 16, size: 3, stride: 2}
+  - {channels: 32, size: 3, stride: 2, name: last}
+  - {channels: 32, size: 3, add: last}
+steps: 120
+crop_side: 192
+learning_rate: 0.02
+validation: held
+held_out_until: 1
+augmentation: {background: 0, mixup: 0}
+---
+augmentation: {occlude: 0.1, bad_light: 0.1, low_resolution: 0.1, motion_blur: 0.1, close_up: 0.1}
+)");
+  output_of("subcat train lamps --recipe r.yaml -o 1.subcat");
+  EXPECT_THAT(output_of("subcat train lamps --recipe r.yaml --stage 2 --from 1.subcat --json -o 2.subcat"),
+              HasSubstr("\"stage\":2"));
+  EXPECT_THAT(output_of("subcat inspect 2.subcat"), HasSubstr("4 layers"));
+  EXPECT_GT(mean_ap("2.subcat", "more"), 80);
+}
+
 }  // namespace
 }  // namespace subcat::test

@@ -2,7 +2,7 @@
 #include <dlib/svm/multiclass_tools.h>
 #include <dlib/svm/svm_multiclass_linear_trainer.h>
 
-#include "train/random.h"
+#include "train/common/random.h"
 #include "train/scene/methods.h"
 #include "train/scene/scene_evaluation.h"
 #include "workspace.h"
@@ -43,7 +43,7 @@ TEST(SceneEvaluation, AveragesOverLabelsAndNotPictures) {
   const train::SceneEvaluation result = train::evaluate_scenes(confidences, {{0}, {0}, {0}, {1}});
   EXPECT_EQ(result.mean_accuracy(), 50);
   EXPECT_EQ(result.mean_average_precision(), 100);
-  EXPECT_EQ(result.confusion(1, 0), 1);
+  EXPECT_EQ(result.confusion[1][0], 1);
 }
 
 }  // namespace

@@ -1,0 +1,18 @@
+sources = files(
+  'annotation_files.cpp',
+  'archive.cpp',
+  'class_names.cpp',
+  'class_numbers.cpp',
+  'csv_rows.cpp',
+  'dataset.cpp',
+  'groups.cpp',
+  'image_finder.cpp',
+  'layouts.cpp',
+  'near_copies.cpp',
+  'open_images.cpp',
+  'splits.cpp',
+  'verification.cpp',
+  'writers.cpp',
+  'yolo_description.cpp',
+  'yolo_layout.cpp',
+)

@@ -1,0 +1,7 @@
+sources = files(
+  'calibration_fit.cpp',
+  'evaluation.cpp',
+  'label_boxes.cpp',
+  'precision_recall.cpp',
+  'sigmoid_fit.cpp',
+)

@@ -1,0 +1,16 @@
+sources = files(
+  'appearance.cpp',
+  'box_regression.cpp',
+  'clustering.cpp',
+  'cross_calibration.cpp',
+  'latent_svm.cpp',
+  'mining.cpp',
+  'positives.cpp',
+  'sample.cpp',
+  'sample_cache.cpp',
+  'schedule.cpp',
+  'sketching.cpp',
+  'svm.cpp',
+  'template_layout.cpp',
+  'trainer.cpp',
+)

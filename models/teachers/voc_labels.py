@@ -1,0 +1,172 @@
+#!/usr/bin/env python3
+"""Gives every training picture VOC's 20 labels and `face`, as COCO JSON: voc_labels.py DATA FOLDER
+
+A data set's own boxes are kept. The rest are model-labelled: objects by DETR, and faces by YuNet. What a teacher is
+unsure of, or has probably missed, is marked as neither an object nor background.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+import cv2
+import torch
+from transformers import AutoModelForObjectDetection, PreTrainedModel
+
+HELD_OUT_EVERY = 8  # Pictures. Those keep the data set's own boxes alone.
+DETR = "facebook/detr-resnet-50"
+VOC_NAMES = {
+    "airplane": "aeroplane",
+    "motorcycle": "motorbike",
+    "couch": "sofa",
+    "dining table": "diningtable",
+    "potted plant": "pottedplant",
+    "tv": "tvmonitor",
+}
+VOC_NAMES |= {name: name for name in ("bicycle", "boat", "bottle", "bus", "car", "chair", "train")}
+VOC_NAMES |= {name: name for name in ("bird", "cat", "cow", "dog", "horse", "person", "sheep")}
+LOOK_ALIKES = {"truck": "car", "laptop": "tvmonitor"}
+MEAN = torch.tensor([0.485, 0.456, 0.406])
+SPREAD = torch.tensor([0.229, 0.224, 0.225])
+LEAST_FACE = 12
+
+
+@dataclass
+class Box:
+    label: str
+    x: float
+    y: float
+    width: float
+    height: float
+    unsure: bool = False
+    crowd: bool = False
+
+    def shared(self, other: "Box") -> float:
+        across = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
+        down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
+        return max(across, 0) * max(down, 0)
+
+    def overlap(self, other: "Box") -> float:
+        return self.shared(other) / (self.width * self.height + other.width * other.height - self.shared(other))
+
+    def lies_in(self, other: "Box") -> bool:
+        return self.shared(other) > 0.6 * self.width * self.height
+
+
+def voc_pictures(voc: Path) -> Iterator[tuple[Path, list[Box]]]:
+    for name in (voc / "ImageSets/Main/train.txt").read_text().split():
+        boxes = []
+        for node in ElementTree.parse(voc / f"Annotations/{name}.xml").iterfind("object"):
+            x1, y1, x2, y2 = (int(node.findtext(f"bndbox/{key}", "")) for key in ("xmin", "ymin", "xmax", "ymax"))
+            label = node.findtext("name", "")
+            boxes.append(Box(label, x1 - 1, y1 - 1, x2 - x1 + 1, y2 - y1 + 1, node.findtext("difficult") == "1"))
+        yield voc / f"JPEGImages/{name}.jpg", boxes
+
+
+def coco_pictures(folder: Path, label: str) -> Iterator[tuple[Path, list[Box]]]:
+    data = json.loads((folder / "train.json").read_text())
+    for image in data["images"]:
+        found = [Box(label, *a["bbox"]) for a in data["annotations"] if a["image_id"] == image["id"]]
+        for box in found:
+            box.crowd = box.height < LEAST_FACE
+        yield folder / image["file_name"], found
+
+
+def find_objects(detr: PreTrainedModel, bgr: cv2.typing.MatLike) -> Iterator[Box]:
+    height, width = bgr.shape[:2]
+    scale = min(1.5, (340_000 / (width * height)) ** 0.5)
+    rgb = torch.from_numpy(cv2.resize(bgr, None, fx=scale, fy=scale)).flip(-1)
+    found = detr(((rgb[None] / 255 - MEAN) / SPREAD).permute(0, 3, 1, 2).bfloat16())
+    scores, kinds = found.logits[0].float().softmax(-1)[:, :-1].max(-1)
+    for i in scores.argsort(descending=True).tolist():
+        name = detr.config.id2label[int(kinds[i])]
+        label = (VOC_NAMES | LOOK_ALIKES).get(name)
+        if label and scores[i] > 0.3:
+            x, y, w, h = (found.pred_boxes[0, i].float() * torch.tensor([width, height] * 2)).tolist()
+            yield Box(label, x - w / 2, y - h / 2, w, h, bool(scores[i] < 0.92) or name in LOOK_ALIKES)
+
+
+def find_faces(yunet: cv2.FaceDetectorYN, bgr: cv2.typing.MatLike) -> Iterator[Box]:
+    scale = 1.6
+    larger = cv2.resize(bgr, None, fx=scale, fy=scale)
+    yunet.setInputSize(larger.shape[1::-1])
+    found = yunet.detect(larger)[1]
+    for row in [] if found is None else found.tolist():
+        x, y, width, height = (value / scale for value in row[:4])
+        yield Box("face", x, y, width, height, row[-1] < 0.7 or height < LEAST_FACE)
+
+
+def add_objects(boxes: list[Box], found: Iterator[Box]) -> None:
+    for box in found:
+        if not any(old.label == box.label and old.overlap(box) > 0.5 for old in boxes):
+            boxes.append(box)
+
+
+def add_faces(boxes: list[Box], found: Iterator[Box]) -> None:
+    people = [box for box in boxes if box.label == "person"]
+    faces = [face for face in found if any(face.lies_in(person) for person in people)]
+    boxes += faces
+    for person in people:
+        top = Box("face", person.x, person.y, person.width, min(person.height / 2, person.width), crowd=True)
+        if not any(face.lies_in(person) for face in faces):
+            boxes.append(top)
+
+
+def mark_missed_people(boxes: list[Box]) -> None:
+    people = [box for box in boxes if box.label == "person"]
+    for face in [box for box in boxes if box.label == "face" and not box.crowd]:
+        if not any(face.lies_in(person) and face.y < person.y + face.height for person in people):
+            boxes.append(Box("person", face.x - face.width, face.y, 3 * face.width, 5 * face.height, crowd=True))
+
+
+def as_coco(pictures: list[tuple[Path, list[Box]]]) -> dict[str, object]:
+    annotations = []
+    for index, (path, boxes) in enumerate(pictures):
+        height, width = cv2.imread(str(path)).shape[:2]
+        for box in boxes:
+            x, y = max(box.x, 0), max(box.y, 0)
+            bbox = [x, y, min(box.x + box.width, width) - x, min(box.y + box.height, height) - y]
+            flags = {"ignore": box.unsure, "iscrowd": box.crowd}
+            annotations.append({"image_id": index, "category_id": box.label, "bbox": bbox} | flags)
+    return {
+        "images": [{"id": index, "file_name": str(path)} for index, (path, _) in enumerate(pictures)],
+        "categories": [{"id": name, "name": name} for name in [*VOC_NAMES.values(), "face"]],
+        "annotations": annotations,
+    }
+
+
+def main(data: Path, out: Path) -> None:
+    detr = AutoModelForObjectDetection.from_pretrained(DETR).bfloat16().eval()
+    yunet = cv2.FaceDetectorYN.create(str(data / "peers/yunet-n.onnx"), "", (320, 320), 0.3)
+    sets: dict[str, list[tuple[Path, list[Box]]]] = {
+        "voc": list(voc_pictures(data / "voc2007")),
+        "faces": list(coco_pictures(data / "faces", "face")),
+        "inria": list(coco_pictures(data / "inria", "person")),
+        "scenes": [(path, []) for path in sorted((data / "scene15/train").glob("*/*"))],
+    }
+    for name in "voc", "faces":
+        (out / f"{name}-held-out.json").write_text(json.dumps(as_coco(sets[name][::HELD_OUT_EVERY])))
+    for name, pictures in sets.items():
+        for done, (path, boxes) in enumerate(pictures):
+            bgr = cv2.imread(str(path))
+            assert bgr is not None, path
+            if name != "voc":
+                add_objects(boxes, find_objects(detr, bgr))
+            if name == "faces":
+                mark_missed_people(boxes)
+            elif any(box.label == "person" for box in boxes):
+                add_faces(boxes, find_faces(yunet, bgr))
+            if done % 100 == 0:
+                print(f"{name}: {done} of {len(pictures)}", file=sys.stderr)
+    together = [picture for pictures in sets.values() for picture in pictures]
+    (out / "voc-and-faces.json").write_text(json.dumps(as_coco(together)))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    with torch.inference_mode():
+        main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]))
