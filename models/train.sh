@@ -1,7 +1,8 @@
 #!/bin/bash
 # Trains a bundled model again: ./dev run models/train.sh NAME [PICTURES]
-# NAME is base, face, person, voc20, scenes15 or pedestrian; or labels, for the teachers' boxes in labels/.
+# NAME is coco, base, face, person, voc20, scenes15 or pedestrian; or labels, for the teachers' boxes in labels/.
 # PICTURES is the folder with the repositories of sources.toml. A stopped run resumes.
+# EFFORT scales the steps. coco goes on from the bundled file's stage, or from AFTER_STAGE=0.
 set -euo pipefail
 models=$(realpath "$(dirname "$0")")
 # shellcheck source=scripts/common.sh
@@ -31,7 +32,7 @@ run_teachers_on_voc() {
 # stage RECIPE NUMBER START ARGUMENT...: writes RECIPE-NUMBER.subcat, unless an earlier run has.
 stage() {
   [[ -f $1-$2.subcat ]] || subcat train --recipe "$models/recipes/$1.yaml" --stage "$2" --from "$3" "${@:4}" \
-    --init aspect --no-calibration --memory 12GB -o "$1-$2.subcat"
+    --init aspect --no-calibration --effort "${EFFORT:-1}" -o "$1-$2.subcat"
 }
 
 people_stages() {
@@ -42,6 +43,16 @@ people_stages() {
 
 case ${1-} in
   labels) teacher label_pictures.py "$data" "${pictures:?name the folder of the pictures}" teachers "$models/labels" ;;
+  coco)
+    [[ -f mobilenet.weights ]] || teacher mobilenet.py "$data/inria/train" mobilenet.weights
+    [[ -f coco.json ]] || teacher coco_labels.py "$data" "${pictures:?name the folder of the pictures}" .
+    # The bundled file says which stage it has been through, so a run can go on from it.
+    done=${AFTER_STAGE:-$(subcat inspect coco | grep -o '"stage":[0-9]*' | cut -d: -f2)}
+    for ((number = done + 1; number <= $(grep -c '^steps:' "$models/recipes/coco.yaml"); ++number)); do
+      stage coco $number coco coco.json --memory 500MB
+      mv coco-$number.subcat "$models/coco.subcat"
+    done
+    ;;
   base)
     run_teachers_on_voc
     stage base 1 base "$data/voc2007" --positives "$data/faces/train.json" --positives "$data/inria/train.json"
@@ -71,5 +82,5 @@ case ${1-} in
     python3 "$models/upright_people.py" "$data/voc2007" > upright.json
     subcat train upright.json --positives "$data/inria/train.json" --parts 8 --cells 40 -o "$models/pedestrian.subcat"
     ;;
-  *) fail "usage: $0 labels|base|face|person|voc20|scenes15|pedestrian [PICTURES]" ;;
+  *) fail "usage: $0 labels|coco|base|face|person|voc20|scenes15|pedestrian [PICTURES]" ;;
 esac

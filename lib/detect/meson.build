@@ -9,6 +9,7 @@ sources = files(
   'hog/window.cpp',
   'model.cpp',
   'net/head.cpp',
+  'net/layer_shape.cpp',
   'net/network.cpp',
   'net/scanner.cpp',
   'nms.cpp',

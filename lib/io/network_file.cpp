@@ -6,23 +6,50 @@
 #include "subcat/pyramid.h"
 
 namespace subcat {
+namespace {
+
+constexpr std::array kLayerFlags = {std::pair("depthwise", &net::LayerShape::depthwise),
+                                    std::pair("linear", &net::LayerShape::linear),
+                                    std::pair("output", &net::LayerShape::output)};
+
+bool fits_version_2(const net::Network& network) {
+  for (int i = 0; i < std::ssize(network.layers()); ++i) {
+    const auto [input, channels, size, stride, skip, depthwise, linear, output] = network.layers()[i].shape;
+    const bool adds_other =
+        skip > 0 && skip != input && network.cell_size_of(skip - 1) == network.cell_size_of(i);
+    if (depthwise || linear || output || adds_other || size == 2 || channels > 512 || i >= 64 ||
+        network.cell_size_of(i) < 4)
+      return false;
+  }
+  return network.largest_size() == net::Network::kLargestOfOneMap;
+}
+
+}  // namespace
 
 nlohmann::json write_network(const net::Network& network, const std::string& prefix, TensorFile& file) {
-  file.version = TensorFile::kVersionWithNetworks;
-  nlohmann::json layers = nlohmann::json::array();
+  nlohmann::json entry = {{"finest_level", network.finest_level()}, {"level_step", network.level_step()}};
+  const bool is_plain = fits_version_2(network);
+  file.version =
+      std::max(file.version, is_plain ? TensorFile::kVersionWithNetworks : TensorFile::kVersionWithBackbones);
+  if (!is_plain) entry["largest_size"] = network.largest_size();
+  nlohmann::json& layers = entry["layers"];
   for (const net::Layer& layer : network.layers()) {
     const std::string name = fmt::format("{}.{}", prefix, layers.size());
-    const auto [input, channels, size, stride, skip] = layer.shape;
+    const net::LayerShape& shape = layer.shape;
     file.tensors[name + ".weights"] = {
         "I8",
-        {channels, size, size, std::ssize(layer.weights) / (channels * size * size)},
+        {shape.channels, shape.size, shape.size,
+         std::ssize(layer.weights) / (shape.channels * shape.size * shape.size)},
         {layer.weights.begin(), layer.weights.end()}};
-    Tensor& terms = file.tensors[name + ".terms"] = {"F32", {3, channels}, {}};
-    for (const auto* values : {&layer.scales, &layer.biases, &layer.units})
-      terms.bytes.append(reinterpret_cast<const char*>(values->data()), sizeof(float) * channels);
-    layers.push_back({{"input", input}, {"stride", stride}, {"skip", skip}});
+    Tensor& terms = file.tensors[name + ".terms"] = {"F32", {shape.linear ? 4 : 3, shape.channels}, {}};
+    for (const auto* values : {&layer.scales, &layer.biases, &layer.units, &layer.zero_points})
+      terms.bytes.append(reinterpret_cast<const char*>(values->data()), sizeof(float) * values->size());
+    layers.push_back({{"input", shape.input}, {"stride", shape.stride}, {"skip", shape.skip}});
+    for (const auto& [key, flag] : kLayerFlags) {
+      if (shape.*flag) layers.back()[key] = true;
+    }
   }
-  return {{"layers", layers}, {"finest_level", network.finest_level()}, {"level_step", network.level_step()}};
+  return entry;
 }
 
 std::shared_ptr<const net::Network> take_network(const nlohmann::json& entry, const std::string& prefix,
@@ -34,9 +61,10 @@ std::shared_ptr<const net::Network> take_network(const nlohmann::json& entry, co
     const Tensor& weights = file.tensor(name + ".weights", "I8", 4);
     const Tensor& terms = file.tensor(name + ".terms", "F32", 2);
     const int64_t channels = weights.shape[0];
-    model_fields::require(channels >= 1 && channels <= net::kMaxChannels && weights.shape[1] <= 3 &&
-                              terms.shape == std::vector<int64_t>{3, channels},
-                          name + " has an unsupported size");
+    model_fields::require(
+        channels >= 1 && channels <= net::kMaxChannels && weights.shape[1] <= 5 &&
+            terms.shape == std::vector<int64_t>{fields.value("linear", false) ? 4 : 3, channels},
+        name + " has an unsupported size");
     const auto row = [&](size_t index) {
       std::vector<float> values(channels);
       std::memcpy(values.data(), &terms.bytes[index * sizeof(float) * channels], sizeof(float) * channels);
@@ -49,11 +77,15 @@ std::shared_ptr<const net::Network> take_network(const nlohmann::json& entry, co
          row(0),
          row(1),
          row(2)});
+    for (const auto& [key, flag] : kLayerFlags) layers.back().shape.*flag = fields.value(key, false);
+    if (layers.back().shape.linear) layers.back().zero_points = row(3);
     file.tensors.erase(name + ".weights");
   }
-  return std::make_shared<net::Network>(std::move(layers),
-                                        number<int>(entry, "finest_level", Pyramid::kFinestLevel, 0),
-                                        number<int>(entry, "level_step", 1, kLevelsPerOctave));
+  return std::make_shared<net::Network>(
+      std::move(layers), number<int>(entry, "finest_level", Pyramid::kFinestLevel, 0),
+      number<int>(entry, "level_step", 1, kLevelsPerOctave),
+      entry.contains("largest_size") ? number(entry, "largest_size", 32, 4096)
+                                     : net::Network::kLargestOfOneMap);
 }
 
 }  // namespace subcat

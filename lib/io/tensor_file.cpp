@@ -54,9 +54,10 @@ TensorFile read_content(const json& header, std::string_view data) {
     throw Error("not a subcat model");
   }
   const json& metadata = header[kMetadata];
-  if (const std::string version = metadata.at("version"); version != "1" && version != "2") {
+  if (const std::string version = metadata.at("version");
+      version != "1" && version != "2" && version != "3") {
     throw Error(
-        fmt::format("format version {} is not supported: this release reads versions 1 and 2", version));
+        fmt::format("format version {} is not supported: this release reads versions 1 to 3", version));
   }
   TensorFile file{metadata.at("kind"), metadata.at("description"), {}};
   size_t used = 0;

@@ -25,6 +25,7 @@ struct Tensor {
 struct SUBCAT_API TensorFile {
   /// A file says the least version that holds it, so that older releases still open what they can.
   static constexpr int kVersionWithNetworks = 2;
+  static constexpr int kVersionWithBackbones = 3;  ///< Depthwise and linear layers, and several outputs.
 
   std::string kind;         ///< What the model does: "detector" or "scene".
   std::string description;  ///< JSON: all that is not a tensor.

@@ -17,6 +17,15 @@ PackedWeights::PackedWeights(std::span<const int8_t> weights, int channels) {
   }
 }
 
+PackedWeights pack_depthwise(std::span<const int8_t> weights, int size) {
+  const int channels = static_cast<int>(weights.size()) / (size * size);
+  const int column_bytes = (size + 3) / 4 * 4;
+  std::vector<int8_t> columns(static_cast<size_t>(channels) * size * column_bytes);
+  for (int i = 0; i < std::ssize(weights); ++i)
+    columns[(i / (size * size) * size + i % size) * column_bytes + i / size % size] = weights[i];
+  return {columns, channels};
+}
+
 #if defined(__x86_64__)
 std::vector<Convolve*> convolutions_from_avx2() {
   std::vector<Convolve*> usable = {avx2::convolve};

@@ -45,7 +45,14 @@ struct ConvolutionRow {
 
   int columns = 0;
   uint8_t* output = nullptr;
+
+  /// Each output channel reads only its own input channel, in a square window of 3 or 5 cells a side. There
+  /// is no skip, and the weights are those of pack_depthwise().
+  bool depthwise = false;
 };
+
+/// From a square of weights for each channel. Those of a column go together, in runs of four rows.
+PackedWeights pack_depthwise(std::span<const int8_t> weights, int size);
 
 /// Reads only its windows and writes only its cells. Every CPU gives the same bytes.
 void convolve(const ConvolutionRow& row);

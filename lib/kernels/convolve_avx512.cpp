@@ -29,10 +29,10 @@ struct Ops {
   }
   static __m512 to_floats(Sums sums) { return __builtin_convertvector(sums, __m512); }
   static __m512 load(const float* values) { return _mm512_loadu_ps(values); }
-  static __m512 load(const uint8_t* bytes) {
-    return to_floats(
-        Sums(_mm512_maskz_cvtepu8_epi32(kAll, _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)))));
+  static Sums widen(const uint8_t* bytes) {
+    return Sums(_mm512_maskz_cvtepu8_epi32(kAll, _mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes))));
   }
+  static __m512i as_bytes(Sums lanes) { return __m512i(lanes); }
   static void store(__m512 values, uint8_t* bytes) {
     const __m512i whole =
         _mm512_maskz_cvtps_epi32(kAll, _mm512_maskz_min_ps(kAll, values, _mm512_set1_ps(kMostActivation)));

@@ -28,9 +28,10 @@ struct Ops {
   }
   static float32x4_t to_floats(Sums sums) { return vcvtq_f32_s32(sums); }
   static float32x4_t load(const float* values) { return vld1q_f32(values); }
-  static float32x4_t load(const uint8_t* bytes) {
-    return to_floats(vmovl_s16(vget_low_s16(vmovl_s8(vget_low_s8(broadcast(bytes))))));
+  static Sums widen(const uint8_t* bytes) {
+    return vmovl_s16(vget_low_s16(vmovl_s8(vget_low_s8(broadcast(bytes)))));
   }
+  static int8x16_t as_bytes(Sums lanes) { return vreinterpretq_s8_s32(lanes); }
   static void store(float32x4_t values, uint8_t* bytes) {
     const uint16x4_t words = vmovn_u32(vcvtnq_u32_f32(vminq_f32(values, vdupq_n_f32(kMostActivation))));
     const uint32_t word = vget_lane_u32(vreinterpret_u32_u8(vmovn_u16(vcombine_u16(words, words))), 0);

@@ -47,14 +47,14 @@ inline void convolve_tile(const ConvolutionRow& row, int x, int channel, int cel
     auto values =
         Ops::to_floats(sums[i % Cells][i / Cells]) * Ops::load(own.gains + c) + Ops::load(own.biases + c);
     if (own.skip)
-      values +=
-          Ops::load(own.skip + (cell >> own.skip_shift) * own.channels + c) * Ops::load(own.skip_gains + c);
+      values += Ops::to_floats(Ops::widen(own.skip + (cell >> own.skip_shift) * own.channels + c)) *
+                Ops::load(own.skip_gains + c);
     Ops::store(values, own.output + cell * own.channels + c);
   }
 }
 
 template <typename Ops, int Registers = Ops::kRegisters>
-inline void convolve_row(const ConvolutionRow& row, int channel = 0) {
+inline void dense_row(const ConvolutionRow& row, int channel = 0) {
   constexpr int kChannels = Registers * Ops::kLanes;
   constexpr int kCells = Registers == Ops::kRegisters ? Ops::kCells : Ops::kCells + 2;
   for (; channel + kChannels <= row.channels; channel += kChannels) {
@@ -65,7 +65,51 @@ inline void convolve_row(const ConvolutionRow& row, int channel = 0) {
       x += cells;
     }
   }
-  if constexpr (kChannels > kConvolutionBlock) convolve_row<Ops, Registers / 2>(row, channel);
+  if constexpr (kChannels > kConvolutionBlock) dense_row<Ops, Registers / 2>(row, channel);
+}
+
+// Four rows of a column go into the bytes of a lane, so that one product serves them all. Each column is
+// gathered once, and then slides through the window.
+template <typename Ops, int Size, int Stride>
+inline void depthwise_row(const ConvolutionRow row) {
+  using Sums = typename Ops::Sums;
+  constexpr int kRuns = (Size + 3) / 4;
+  constexpr int kLineBytes = 4 * kConvolutionBlock;
+  for (int c = 0; c < row.channels; c += Ops::kLanes) {
+    const int8_t* packed =
+        row.weights + c / kConvolutionBlock * Size * kRuns * kLineBytes + c % kConvolutionBlock * 4;
+    typename Ops::Weights weights[Size * kRuns];
+#pragma GCC unroll 10
+    for (int i = 0; i < Size * kRuns; ++i) weights[i] = Ops::load(packed + i * kLineBytes);
+    const auto gain = Ops::load(row.gains + c);
+    const auto bias = Ops::load(row.biases + c);
+    Sums window[Size * kRuns] = {};
+    const uint8_t* in = row.input + c;
+    for (int x = 0, missing = Size; x < row.columns; in += row.channels) {
+#pragma GCC unroll 10
+      for (int i = 0; i < Size * kRuns; ++i)
+        window[i] = i < (Size - 1) * kRuns ? window[(i + kRuns) % (Size * kRuns)] : Ops::zero();
+#pragma GCC unroll 5
+      for (int y = 0; y < Size; ++y)
+        window[(Size - 1) * kRuns + y / 4] |= Ops::widen(in + y * row.input_stride) << (y % 4 * 8);
+      if (--missing > 0) continue;
+      Sums sums[kRuns] = {};
+#pragma GCC unroll 10
+      for (int i = 0; i < Size * kRuns; ++i)
+        sums[i % kRuns] = Ops::add_products(sums[i % kRuns], Ops::as_bytes(window[i]), weights[i]);
+      Ops::store(Ops::to_floats(kRuns == 1 ? sums[0] : sums[0] + sums[kRuns - 1]) * gain + bias,
+                 row.output + x++ * row.channels + c);
+      missing = Stride;
+    }
+  }
+}
+
+template <typename Ops>
+inline void convolve_row(const ConvolutionRow& row) {
+  if (!row.depthwise) return dense_row<Ops>(row);
+  if (row.window_rows == 3)
+    return row.step == row.channels ? depthwise_row<Ops, 3, 1>(row) : depthwise_row<Ops, 3, 2>(row);
+  return row.step == row.channels ? depthwise_row<Ops, 5, 1>(row) : depthwise_row<Ops, 5, 2>(row);
 }
 
 }  // namespace subcat::kernels

@@ -18,9 +18,8 @@ struct YmmOps {
   static __m256i broadcast(const uint8_t* four) { return _mm256_broadcastd_epi32(_mm_loadu_si32(four)); }
   static __m256 to_floats(Sums sums) { return __builtin_convertvector(sums, __m256); }
   static __m256 load(const float* values) { return _mm256_loadu_ps(values); }
-  static __m256 load(const uint8_t* bytes) {
-    return to_floats(Sums(_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes))));
-  }
+  static Sums widen(const uint8_t* bytes) { return Sums(_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes))); }
+  static __m256i as_bytes(Sums lanes) { return __m256i(lanes); }
   static void store(__m256 values, uint8_t* bytes) {
     const __m256i whole = _mm256_cvtps_epi32(_mm256_min_ps(values, _mm256_set1_ps(kMostActivation)));
     const __m128i words = _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));

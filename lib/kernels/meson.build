@@ -37,7 +37,7 @@ kernels = static_library('kernels',
   include_directories: lib_includes,
   dependencies: highway)
 
-train_kernels = static_library('train-kernels', 'byte_vectors.cpp',
+train_kernels = static_library('train-kernels', 'byte_vectors.cpp', 'depthwise_passes.cpp',
   cpp_args: kernel_args + kernel_speed,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: kernel_options,

@@ -85,9 +85,10 @@ std::string with_trained_pictures(const std::string& training, std::span<const L
   nlohmann::json record = parse_json(training);
   for (const HashList& list : kHashLists) {
     std::vector<uint8_t> bytes;
+    std::set<uint64_t> known = {0};
     for (const Likeness& picture : all) {
-      for (size_t i = 0; i < list.bytes && picture.*list.hash != 0; ++i)
-        bytes.push_back(picture.*list.hash >> (8 * i));
+      if (!known.insert(picture.*list.hash).second) continue;
+      for (size_t i = 0; i < list.bytes; ++i) bytes.push_back(picture.*list.hash >> (8 * i));
     }
     g_autofree char* text = g_base64_encode(bytes.data(), bytes.size());
     record[list.key] = text;

@@ -12,9 +12,23 @@ constexpr int kPooledBands = 3;
 constexpr int kStatistics = 3 + kPooledBands;
 constexpr int kLengthStep = 32;  // As the classifier sums.
 
+// In a backbone of bottlenecks: what each stride begins from, up to the widest map, which is its last.
+std::vector<int> stage_ends(const net::Network& network) {
+  const std::vector<net::Layer>& layers = network.layers();
+  const auto widest =
+      std::ranges::max_element(layers, {}, [](const net::Layer& layer) { return layer.shape.channels; });
+  std::vector<int> chosen;
+  for (const net::Layer& layer : std::span(layers.begin(), widest)) {
+    if (layer.shape.stride == 2 && layer.shape.input > 0) chosen.push_back(layer.shape.input - 1);
+  }
+  chosen.push_back(static_cast<int>(widest - layers.begin()));
+  return chosen;
+}
+
 // The layers that a layer of stride 2 or of size 1 reads have finished the work of their resolution.
 std::vector<int> pooled_layers(const net::Network& network) {
   std::vector<int> chosen;
+  if (network.template_size() == 1) return stage_ends(network);
   for (const net::Layer& layer : network.layers()) {
     if (layer.shape.input > 0 && (layer.shape.stride == 2 || layer.shape.size == 1))
       chosen.push_back(layer.shape.input - 1);

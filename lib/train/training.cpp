@@ -48,7 +48,14 @@ void note_dropped_labels(Dataset& dataset, const TrainingOptions& options) {
 Model train_any(const Dataset& dataset, const TrainingOptions& options, const ProgressCallback& callback) {
   if (options.features == Features::kHog)
     return train_on_hog(dataset, choose_labels(dataset, options.labels), options, callback);
-  const Recipe recipe = options.recipe.empty() ? Recipe() : read_recipe(options.recipe, options.stage);
+  const auto changed = [&](const Recipe& usual) {
+    return options.recipe.empty() ? usual : read_recipe(options.recipe, options.stage, usual);
+  };
+  // A recipe with layers of its own has the same defaults in every stage.
+  const bool has_layers = !options.recipe.empty() && !read_recipe(options.recipe, 1).layers.empty();
+  const Recipe recipe = changed(
+      has_layers ? Recipe()
+                 : default_recipe_for(net::as_network(load_model(options.base)->mixtures[0].backend)));
   if (recipe.single_label.empty())
     return train_on_network(dataset, choose_labels(dataset, options.labels), options, recipe, callback);
   Dataset relabelled = dataset;

@@ -8,62 +8,24 @@ unsure of, or has probably missed, is marked as neither an object nor background
 import json
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from xml.etree import ElementTree
 
 import cv2
 import torch
+from boxes import VOC_NAMES, Box, voc_boxes
 from transformers import AutoModelForObjectDetection, PreTrainedModel
 
 HELD_OUT_EVERY = 8  # Pictures. Those keep the data set's own boxes alone.
 DETR = "facebook/detr-resnet-50"
-VOC_NAMES = {
-    "airplane": "aeroplane",
-    "motorcycle": "motorbike",
-    "couch": "sofa",
-    "dining table": "diningtable",
-    "potted plant": "pottedplant",
-    "tv": "tvmonitor",
-}
-VOC_NAMES |= {name: name for name in ("bicycle", "boat", "bottle", "bus", "car", "chair", "train")}
-VOC_NAMES |= {name: name for name in ("bird", "cat", "cow", "dog", "horse", "person", "sheep")}
 LOOK_ALIKES = {"truck": "car", "laptop": "tvmonitor"}
 MEAN = torch.tensor([0.485, 0.456, 0.406])
 SPREAD = torch.tensor([0.229, 0.224, 0.225])
 LEAST_FACE = 12
 
 
-@dataclass
-class Box:
-    label: str
-    x: float
-    y: float
-    width: float
-    height: float
-    unsure: bool = False
-    crowd: bool = False
-
-    def shared(self, other: "Box") -> float:
-        across = min(self.x + self.width, other.x + other.width) - max(self.x, other.x)
-        down = min(self.y + self.height, other.y + other.height) - max(self.y, other.y)
-        return max(across, 0) * max(down, 0)
-
-    def overlap(self, other: "Box") -> float:
-        return self.shared(other) / (self.width * self.height + other.width * other.height - self.shared(other))
-
-    def lies_in(self, other: "Box") -> bool:
-        return self.shared(other) > 0.6 * self.width * self.height
-
-
 def voc_pictures(voc: Path) -> Iterator[tuple[Path, list[Box]]]:
     for name in (voc / "ImageSets/Main/train.txt").read_text().split():
-        boxes = []
-        for node in ElementTree.parse(voc / f"Annotations/{name}.xml").iterfind("object"):
-            x1, y1, x2, y2 = (int(node.findtext(f"bndbox/{key}", "")) for key in ("xmin", "ymin", "xmax", "ymax"))
-            label = node.findtext("name", "")
-            boxes.append(Box(label, x1 - 1, y1 - 1, x2 - x1 + 1, y2 - y1 + 1, node.findtext("difficult") == "1"))
-        yield voc / f"JPEGImages/{name}.jpg", boxes
+        yield voc / f"JPEGImages/{name}.jpg", voc_boxes(voc / f"Annotations/{name}.xml")
 
 
 def coco_pictures(folder: Path, label: str) -> Iterator[tuple[Path, list[Box]]]:
@@ -101,7 +63,7 @@ def find_faces(yunet: cv2.FaceDetectorYN, bgr: cv2.typing.MatLike) -> Iterator[B
 
 def add_objects(boxes: list[Box], found: Iterator[Box]) -> None:
     for box in found:
-        if not any(old.label == box.label and old.overlap(box) > 0.5 for old in boxes):
+        if not any(old.label == box.label and old.iou(box) > 0.5 for old in boxes):
             boxes.append(box)
 
 
@@ -127,10 +89,7 @@ def as_coco(pictures: list[tuple[Path, list[Box]]]) -> dict[str, object]:
     for index, (path, boxes) in enumerate(pictures):
         height, width = cv2.imread(str(path)).shape[:2]
         for box in boxes:
-            x, y = max(box.x, 0), max(box.y, 0)
-            bbox = [x, y, min(box.x + box.width, width) - x, min(box.y + box.height, height) - y]
-            flags = {"ignore": box.unsure, "iscrowd": box.crowd}
-            annotations.append({"image_id": index, "category_id": box.label, "bbox": bbox} | flags)
+            annotations.append(box.as_annotation(width, height) | {"image_id": index, "category_id": box.label})
     return {
         "images": [{"id": index, "file_name": str(path)} for index, (path, _) in enumerate(pictures)],
         "categories": [{"id": name, "name": name} for name in [*VOC_NAMES.values(), "face"]],

@@ -21,4 +21,7 @@ std::vector<FloatMap> plain_maps(const train::FloatNetwork& network, const RgbIm
 /// Random weights in seven small layers that have every kind of stride, size and skip.
 train::FloatNetwork small_network();
 
+/// The same with depthwise and linear layers, residuals, and outputs at strides 16 and 8.
+train::FloatNetwork small_backbone();
+
 }  // namespace subcat::test

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "kernels/fold.h"
 #include "subcat/export.h"
@@ -16,7 +17,7 @@ using kernels::kFoldedChannels;
 using kernels::kGreyByte;
 /// A pixel's byte stands for (byte - kGreyByte) * kPixelUnit.
 inline constexpr float kPixelUnit = 1.F / 32;
-/// Pixels from one cell of the last map to the next.
+/// Pixels from one cell to the next of the last map, in a network that marks no outputs.
 inline constexpr int kCellSize = 16;
 /// Each side of the picture is padded with grey to a multiple of this, the coarsest map's cell.
 inline constexpr int kCoarsestCell = 32;
@@ -26,22 +27,28 @@ constexpr int padded_cells(int pixels, int cell_size) {
   return (pixels + kCoarsestCell - 1) / kCoarsestCell * (kCoarsestCell / cell_size);
 }
 
-/// A convolution with a bias, plus another map if there is one to skip from, then ReLU.
+/// A convolution with a bias, plus another map if there is one to skip from, then ReLU unless it is linear.
 struct LayerShape {
   static constexpr int kNoSkip = -1;
 
   int input = 0;     ///< The map that it reads.
   int channels = 0;  ///< A multiple of 16.
-  int size = 3;      ///< 1 or 3 cells a side.
+  int size = 3;      ///< Cells a side: 1 to 3, or if it is depthwise 3 or 5.
   int stride = 1;
-  int skip = kNoSkip;  ///< The input itself, or a map of half the resolution, whose cells are repeated.
+  int skip = kNoSkip;  ///< A map of the output's resolution, or one of half that, whose cells are repeated.
+  bool depthwise = false;
+  bool linear = false;
+  bool output = false;  ///< The head reads it with templates of 1x1. If none is marked, the last with 3x3.
   bool operator==(const LayerShape&) const = default;
 };
 
 /// Pixels from one cell of a map to the next.
 SUBCAT_API int cell_size_of(std::span<const LayerShape> shapes, int map);
 
-/// Throws Error unless the layers fit together, and end in a map of kCellSize.
+/// The layers that the head reads.
+SUBCAT_API std::vector<int> outputs_of(std::span<const LayerShape> shapes);
+
+/// Throws Error unless the layers fit together.
 SUBCAT_API void check_shapes(std::span<const LayerShape> shapes);
 
 }  // namespace subcat::net

@@ -17,9 +17,11 @@ namespace {
 // A thread takes about this many multiply-adds at a time.
 constexpr int64_t kTaskWork = 4'000'000;
 
+constexpr int kDepthwiseCost = 4;  // One of its multiply-adds takes as long as this many others.
+
 // A level is run in strips of about this many pixels, which bounds the memory of its maps.
 constexpr int kStripPixels = 330'000;
-constexpr int kLeastStripRows = 8;
+constexpr int kLeastStripHeight = 128;
 
 bool all_within(const std::vector<float>& values, size_t count, float least, float most) {
   return values.size() == count &&
@@ -27,72 +29,78 @@ bool all_within(const std::vector<float>& values, size_t count, float least, flo
 }
 
 // Keeps the rows from `oldest` on, and makes room up to `end` and for the rim below that.
-void slide(Map& map, int oldest, int end) {
+void slide(Map& map, int oldest, int end, const std::vector<uint8_t>& zero_cell) {
+  const auto clear = [&](size_t from, size_t to) {
+    for (; from < to; from += zero_cell.size()) std::ranges::copy(zero_cell, &map.bytes[from]);
+  };
   if (oldest > map.first_row && oldest < map.rows_done)
-    std::copy(map.at(-1, oldest), map.at(-1, map.rows_done), map.bytes.data());
+    std::copy(map.at(-Map::kRim, oldest), map.at(-Map::kRim, map.rows_done), map.bytes.data());
   map.first_row = std::clamp(oldest, map.first_row, map.rows_done);
-  map.bytes.resize(std::max<size_t>(map.bytes.size(), map.offset(-1, end + 1)));
-  if (map.first_row < 0) std::fill_n(map.at(-1, -1), map.stride(), 0);
-  if (end == map.rows) std::fill_n(map.at(-1, end), map.stride(), 0);
+  const size_t known = map.bytes.size();
+  const size_t needed = map.offset(-Map::kRim, end + Map::kRim);
+  map.bytes.resize(std::max(known, needed));
+  const size_t rim = Map::kRim * zero_cell.size();
+  for (size_t row = known; row < needed; row += map.stride()) {
+    clear(row, row + rim);
+    clear(row + map.stride() - rim, row + map.stride());
+  }
+  if (map.first_row < 0) clear(0, map.offset(-Map::kRim, 0));
+  if (end == map.rows) clear(map.offset(-Map::kRim, end), needed);
 }
 
 }  // namespace
 
-int cell_size_of(std::span<const LayerShape> shapes, int map) {
-  return map == 0 ? 2 : shapes[map - 1].stride * cell_size_of(shapes, shapes[map - 1].input);
-}
-
-void check_shapes(std::span<const LayerShape> shapes) {
-  require(!shapes.empty() && shapes.size() <= kMaxLayers,
-          fmt::format("a network has 1 to {} layers", kMaxLayers));
-  for (int index = 0; index < std::ssize(shapes); ++index) {
-    const auto [input, channels, size, stride, skip] = shapes[index];
-    require(input >= std::min(index, 1) && input <= index, "a layer reads a map that is not there");
-    require(channels > 0 && channels <= kMaxChannels && channels % kernels::kConvolutionBlock == 0 &&
-                (size == 1 || size == 3) && (stride == 1 || stride == 2),
-            "a layer has an unsupported shape");
-    const int cell_size = cell_size_of(shapes, index + 1);
-    require(cell_size <= kCoarsestCell && cell_size >= 4, "a layer has cells of an unsupported size");
-    require(
-        skip == LayerShape::kNoSkip || (skip >= 1 && skip <= index && shapes[skip - 1].channels == channels &&
-                                        cell_size_of(shapes, skip) == (skip == input ? 1 : 2) * cell_size),
-        "a layer skips from a map that does not fit");
-  }
-  require(cell_size_of(shapes, static_cast<int>(shapes.size())) == kCellSize,
-          "a network ends in cells of another size");
-  require(shapes.back().channels % kChannelGroup == 0, "the last layer's channels must be a multiple of 32");
-}
-
-Network::Network(std::vector<Layer> layers, int finest_level, int level_step)
-    : layers_(std::move(layers)), finest_level_(finest_level), level_step_(level_step) {
+Network::Network(std::vector<Layer> layers, int finest_level, int level_step, float largest_size)
+    : layers_(std::move(layers)),
+      finest_level_(finest_level),
+      level_step_(level_step),
+      largest_size_(largest_size) {
   std::ranges::transform(layers_, std::back_inserter(shapes_), &Layer::shape);
   check_shapes(shapes_);
+  outputs_ = outputs_of(shapes_);
   for (const Layer& layer : layers_) pack(layer);
+  for (const int index : outputs_)
+    require(layers_[index].units == output_units(), "the outputs differ in their units");
+}
+
+int Network::finest_cell_size() const {
+  return cell_size_of(std::ranges::min(outputs_, {}, [&](int layer) { return cell_size_of(layer); }));
 }
 
 void Network::pack(const Layer& layer) {
-  const auto [input, channels, size, stride, skip] = layer.shape;
-  Packed packed{input == 0 ? kFoldedChannels : layers_[input - 1].shape.channels};
-  const int fan_in = size * size * packed.inputs;
+  const auto [input, channels, size, stride, skip, depthwise, linear, output] = layer.shape;
+  Packed packed{input == 0 ? kFoldedChannels : shapes_[input - 1].channels,
+                net::cell_size_of(shapes_, static_cast<int>(packed_.size()) + 1)};
+  const int fan_in = size * size * (depthwise ? 1 : packed.inputs);
   require(std::ssize(layer.weights) == channels * fan_in && all_within(layer.scales, channels, 0, 1e6F) &&
               all_within(layer.biases, channels, -1e9F, 1e9F) &&
-              all_within(layer.units, channels, 1e-9F, 1e6F),
+              all_within(layer.units, channels, 1e-9F, 1e6F) &&
+              all_within(layer.zero_points, linear ? channels : 0, 0, kernels::kMostActivation),
           "a layer's weights do not fit its shape, or are out of range");
 
-  packed.weights = {layer.weights, channels};
+  packed.weights = depthwise ? kernels::pack_depthwise(layer.weights, size)
+                             : kernels::PackedWeights(layer.weights, channels);
+  const std::vector<uint8_t> zero =
+      input == 0 ? std::vector<uint8_t>(kFoldedChannels, kGreyByte) : packed_[input - 1].zero_cell;
   for (int c = 0; c < channels; ++c) {
-    const int8_t* own = &layer.weights[c * fan_in];
-    const int at_grey = input == 0 ? kGreyByte * std::accumulate(own, own + fan_in, 0) : 0;
+    int at_zero = 0;
+    for (const int8_t *weight = &layer.weights[c * fan_in], *end = weight + fan_in; weight != end;
+         weight += depthwise ? 1 : packed.inputs)
+      at_zero += depthwise ? *weight * zero[c] : std::inner_product(zero.begin(), zero.end(), weight, 0);
     packed.gains.push_back(layer.scales[c] / layer.units[c]);
-    packed.biases.push_back((layer.biases[c] - layer.scales[c] * static_cast<float>(at_grey)) /
-                            layer.units[c]);
-    if (skip != LayerShape::kNoSkip) packed.skip_gains.push_back(layers_[skip - 1].units[c] / layer.units[c]);
+    packed.biases.push_back((layer.biases[c] - layer.scales[c] * static_cast<float>(at_zero)) /
+                                layer.units[c] +
+                            layer.zero_point(c));
+    packed.zero_cell.push_back(static_cast<uint8_t>(layer.zero_point(c)));
+    if (skip == LayerShape::kNoSkip) continue;
+    packed.skip_gains.push_back(layers_[skip - 1].units[c] / layer.units[c]);
+    packed.biases.back() -= packed.skip_gains.back() * layers_[skip - 1].zero_point(c);
   }
   packed_.push_back(std::move(packed));
 }
 
 void Network::run_rows(int index, const RgbImage& picture, int first, int end, std::vector<Map>& maps) const {
-  const auto [input, channels, size, stride, skip] = layers_[index].shape;
+  const auto [input, channels, size, stride, skip, depthwise, linear, is_output] = shapes_[index];
   const Packed& packed = packed_[index];
   Map& output = maps[index];
   const int reach = size / 2;
@@ -104,10 +112,11 @@ void Network::run_rows(int index, const RgbImage& picture, int first, int end, s
                               .gains = packed.gains.data(),
                               .biases = packed.biases.data(),
                               .skip_gains = packed.skip_gains.data(),
-                              .skip_shift = skip == input ? 0 : 1,
-                              .columns = output.columns};
+                              .skip_shift = skip == LayerShape::kNoSkip ? 0 : skip_shift_of(index),
+                              .columns = output.columns,
+                              .depthwise = depthwise};
   // The folded picture is the largest map by far, so only the rows of one window are ever made.
-  Map window{stride * output.columns, size, kFoldedChannels};
+  Map window{stride * output.columns, size, kFoldedChannels, {}, 0};
   if (input == 0) window.bytes.assign(window.stride() * size, kGreyByte);
   row.input_stride = input == 0 ? window.stride() : maps[input - 1].stride();
   for (int y = first; y < end; ++y) {
@@ -116,9 +125,9 @@ void Network::run_rows(int index, const RgbImage& picture, int first, int end, s
       std::memmove(window.bytes.data(), window.bytes.data() + (size - kept) * window.stride(),
                    kept * window.stride());
       for (int i = std::max(kept, reach - y * stride); i < size; ++i)
-        kernels::fold_row(picture, y * stride - reach + i, window.columns, window.at(0, i - 1));
+        kernels::fold_row(picture, y * stride - reach + i, window.columns, window.at(0, i));
     }
-    row.input = input == 0 ? window.at(-reach, -1) : maps[input - 1].at(-reach, y * stride - reach);
+    row.input = input == 0 ? window.at(-reach, 0) : maps[input - 1].at(-reach, y * stride - reach);
     if (skip != LayerShape::kNoSkip) row.skip = maps[skip - 1].at(0, y >> row.skip_shift);
     row.output = output.at(0, y);
     kernels::convolve(row);
@@ -129,54 +138,61 @@ void Network::begin(const RgbImage& picture, std::vector<Map>& maps) const {
   maps.resize(layers_.size());
   for (int i = 0; i < std::ssize(layers_); ++i) {
     const int columns = padded_cells(picture.width(), cell_size_of(i));
-    const int channels = layers_[i].shape.channels;
-    // The rims at the sides are never written, so they are still zeros if the rows keep their length.
+    const int channels = shapes_[i].channels;
+    // The rims at the sides are never written, so they stay right if the rows keep their length.
     if (maps[i].columns != columns || maps[i].channels != channels) maps[i].bytes.clear();
     maps[i] = {columns, padded_cells(picture.height(), cell_size_of(i)), channels, std::move(maps[i].bytes)};
   }
 }
 
-void Network::run_strip(const RgbImage& picture, int rows, std::vector<Map>& maps) const {
+void Network::run_strip(const RgbImage& picture, int height, std::vector<Map>& maps) const {
   const int count = static_cast<int>(maps.size());
   std::vector<int> oldest(count, INT_MAX);
   std::vector<int> end(count);
-  end.back() = rows;
+  for (const int index : outputs_) end[index] = height / cell_size_of(index);
   for (int i = count - 1; i >= 0; --i) {
-    const auto [input, channels, size, stride, skip] = layers_[i].shape;
+    const LayerShape& shape = shapes_[i];
     const int first = maps[i].rows_done;
     // A map that nothing reads is still given whole by `run`.
-    end[i] = rows >= maps.back().rows ? maps[i].rows : std::clamp(end[i], first, maps[i].rows);
-    slide(maps[i], first == 0 ? -1 : oldest[i], end[i]);
+    end[i] = height >= picture.height() ? maps[i].rows : std::clamp(end[i], first, maps[i].rows);
+    slide(maps[i], first == 0 ? -Map::kRim : oldest[i], end[i], packed_[i].zero_cell);
+    if (first == maps[i].rows) continue;
     const auto needs = [&](int map, int from, int to) {
       oldest[map - 1] = std::min(oldest[map - 1], from);
       end[map - 1] = std::max(end[map - 1], to + 1);
     };
-    const int shift = skip == input ? 0 : 1;
-    if (input > 0) needs(input, first * stride - size / 2, (end[i] - 1) * stride + size / 2);
-    if (skip != LayerShape::kNoSkip) needs(skip, first >> shift, (end[i] - 1) >> shift);
+    if (shape.input > 0)
+      needs(shape.input, first * shape.stride - shape.size / 2, (end[i] - 1) * shape.stride + shape.size / 2);
+    if (shape.skip != LayerShape::kNoSkip)
+      needs(shape.skip, first >> skip_shift_of(i), (end[i] - 1) >> skip_shift_of(i));
   }
   for (int i = 0; i < count; ++i) {
-    const auto rows_at_once =
-        static_cast<size_t>(1 + kTaskWork / (maps[i].columns * std::ssize(layers_[i].weights)));
+    const int64_t row_work =
+        maps[i].columns * std::ssize(layers_[i].weights) * (shapes_[i].depthwise ? kDepthwiseCost : 1);
     tbb::parallel_for(
-        tbb::blocked_range(std::exchange(maps[i].rows_done, end[i]), end[i], rows_at_once),
+        tbb::blocked_range(std::exchange(maps[i].rows_done, end[i]), end[i],
+                           static_cast<size_t>(1 + kTaskWork / row_work)),
         [&](const tbb::blocked_range<int>& own) { run_rows(i, picture, own.begin(), own.end(), maps); });
   }
 }
 
 void Network::run(const RgbImage& picture, std::vector<Map>& maps) const {
   begin(picture, maps);
-  run_strip(picture, maps.back().rows, maps);
+  run_strip(picture, picture.height(), maps);
 }
 
-void Network::compute(const RgbImage& picture, std::vector<Map>& maps, FeatureMap& features) const {
+void Network::compute(const RgbImage& picture, std::vector<Map>& maps, std::span<FeatureMap> features) const {
   begin(picture, maps);
-  const Map& last = maps.back();
-  features.reshape(last.columns, last.rows);
-  const int strip_rows = std::max(kStripPixels / (last.columns * kCellSize * kCellSize), kLeastStripRows);
-  for (int y = 0; y < features.rows(); ++y) {
-    if (y == last.rows_done) run_strip(picture, y + strip_rows, maps);
-    std::copy_n(last.at(0, y), features.columns() * features.channels(), features.at({0, y}));
+  const int strip = std::max(kStripPixels / picture.width(), kLeastStripHeight);
+  std::vector<int> copied(outputs_.size());
+  for (int height = 0; height < picture.height();) {
+    run_strip(picture, height += strip, maps);
+    for (size_t i = 0; i < outputs_.size(); ++i) {
+      const Map& map = maps[outputs_[i]];
+      if (height == strip) features[i].reshape(map.columns, map.rows);
+      for (int& y = copied[i]; y < map.rows_done; ++y)
+        std::copy_n(map.at(0, y), map.columns * map.channels, features[i].at({0, y}));
+    }
   }
 }
 
@@ -188,8 +204,8 @@ std::string Network::describe() const {
 
 bool Network::equals(const Backend& other) const {
   const auto* same = dynamic_cast<const Network*>(&other);
-  return same && std::tie(finest_level_, level_step_, layers_) ==
-                     std::tie(same->finest_level_, same->level_step_, same->layers_);
+  return same && std::tie(finest_level_, level_step_, largest_size_, layers_) ==
+                     std::tie(same->finest_level_, same->level_step_, same->largest_size_, same->layers_);
 }
 
 }  // namespace subcat::net

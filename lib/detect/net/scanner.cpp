@@ -23,7 +23,8 @@ class NetworkScanner : public Scanner {
     for (const int label : labels_) all = all | (wanted_[label] = levels_for(label, request));
     const int step = network_.level_step();
     const int count = (all.size() + step - 1) / step;
-    while (std::ssize(levels_) < count) levels_.push_back({FeatureMap(network_.traits())});
+    while (std::ssize(levels_) < count)
+      levels_.push_back({std::vector(network_.outputs().size(), FeatureMap(network_.traits()))});
     tbb::parallel_for(0, count, [&](int i) {
       if (request.scans_whole(i, count) || !request.changes->empty())
         scan_level(all.first + i * step, request, levels_[i]);
@@ -36,7 +37,7 @@ class NetworkScanner : public Scanner {
 
  private:
   struct Level {
-    FeatureMap features;
+    std::vector<FeatureMap> features;  // For each output.
     RgbImage picture;
     std::vector<Map> maps;
     std::vector<Candidate> found;  // It carries over to a frame without changes.
@@ -76,21 +77,29 @@ class NetworkScanner : public Scanner {
   void scan_level(int index, const ScanRequest& request, Level& level) const {
     frame_.rgb(index, level.picture);
     network_.compute(level.picture, level.maps, level.features);
-    const float cell_pixels = kCellSize * std::exp2(static_cast<float>(index) / kLevelsPerOctave);
     level.found.clear();
     level.windows.clear();
-    for (const Head::Hit& hit : head_.find(level.features)) {
+    for (size_t i = 0; i < level.features.size(); ++i) {
+      const auto cell_size = static_cast<float>(network_.cell_size_of(network_.outputs()[i]));
+      scan_map(level.features[i], cell_size * std::exp2(static_cast<float>(index) / kLevelsPerOctave), index,
+               request, level);
+    }
+  }
+
+  void scan_map(const FeatureMap& features, float cell_pixels, int index, const ScanRequest& request,
+                Level& level) const {
+    for (const Head::Hit& hit : head_.find(features)) {
       // A label whose first level is skipped starts on the one before, so that it misses no size.
       if (!Range{wanted_[hit.label].first - network_.level_step() + 1, wanted_[hit.label].last}.contains(
               index))
         continue;
-      const Box box = clipped(head_.box_of(hit, level.features, cell_pixels), request.frame.pixels.width,
+      const Box box = clipped(head_.box_of(hit, features, cell_pixels), request.frame.pixels.width,
                               request.frame.pixels.height);
       if (!counts(box, hit.label, index, request)) continue;
       level.found.push_back({hit.label, hit.subcategory, hit.score, box});
       if (request.windows)
-        level.windows.push_back(model_.mixtures[hit.label].subcategories[hit.subcategory].root.cells_under(
-            level.features, hit.corner));
+        level.windows.push_back(
+            model_.mixtures[hit.label].subcategories[hit.subcategory].root.cells_under(features, hit.corner));
     }
   }
 
@@ -119,7 +128,7 @@ void Network::validate(const Mixture& mixture) const {
 
 float Network::native_height(const Mixture& mixture) const {
   return std::ranges::max_element(mixture.subcategories, {}, &Subcategory::object_rows)->object_rows *
-         kCellSize;
+         static_cast<float>(finest_cell_size());
 }
 
 }  // namespace subcat::net

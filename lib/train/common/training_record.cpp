@@ -37,9 +37,10 @@ void record_training(Mixture& mixture, const TrainingOptions& options, int pictu
   mixture.training = record.dump();
 }
 
-void record_pictures(Model& model, const Dataset& dataset) {
-  model.mixtures.at(0).training =
-      with_trained_pictures(model.mixtures[0].training, likenesses_of(dataset.pictures));
+void record_pictures(Model& model, const Dataset& dataset, size_t most) {
+  model.mixtures.at(0).training = with_trained_pictures(
+      model.mixtures[0].training,
+      likenesses_of(std::span(dataset.pictures).first(std::min(most, dataset.pictures.size()))));
 }
 
 void record_stage(Mixture& mixture, int stage) {

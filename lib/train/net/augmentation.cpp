@@ -3,6 +3,7 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "picture/jpeg_file.h"
 #include "train/net/occlusion.h"
 
 namespace subcat::train {
@@ -106,6 +107,9 @@ void add_camera_faults(LabelledCrop& crop, const Augmentation& chances, int face
   if (happens(chances.motion_blur))
     cv::blur(crop.pixels, crop.pixels, {2 * random.between(1, 3) + 1, 1}, {-1, -1},
              cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+  if (happens(chances.compress))
+    crop.pixels = decode_jpeg(encode_jpeg(crop.pixels, random.between(8, 50)), true).pixels;
+  if (happens(chances.turn)) turn(crop, random.happens(0.5F));
   if (happens(chances.close_up)) close_up(crop, random);
 }
 

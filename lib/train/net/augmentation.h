@@ -14,6 +14,7 @@ struct Augmentation {
   float mosaic = 0.8F;
   float mixup = 0.3F;
   float degrade = 0.2F;
+  float tile = 0;
 
   // What cameras meet, and photos seldom show.
   float copy_paste = 0;
@@ -24,6 +25,8 @@ struct Augmentation {
   float low_resolution = 0;
   float motion_blur = 0;
   float close_up = 0;
+  float compress = 0;
+  float turn = 0;
 };
 
 /// Those from `occlude` on. Masks are drawn on the objects of `face_label`.

@@ -1,4 +1,5 @@
 #include "train/net/backpropagation.h"
+#include "kernels/depthwise_passes.h"
 
 #include <omp.h>
 
@@ -41,8 +42,7 @@ auto plan(const dnnl::engine& cpu, const dnnl::primitive_attr& attributes, const
 }
 #endif
 
-// The high half of a float.
-enum class Bfloat16 : uint16_t {};
+using kernels::Bfloat16;
 
 float widened(float value) { return value; }
 float widened(Bfloat16 value) { return std::bit_cast<float>(uint32_t{static_cast<uint16_t>(value)} << 16); }
@@ -74,16 +74,18 @@ void add_to(std::span<T> sum, std::span<T> term) {
   for (size_t i = 0; i < sum.size(); ++i) sum[i] = narrowed<T>(widened(sum[i]) + widened(term[i]));
 }
 
-// Calls `visit(fine cell, coarse cell)` for each cell of `fine`, a map of twice the resolution of `coarse`.
+// Calls `visit(cells, their cells in the other)` for all of `fine`. `other` has its resolution, or half of
+// it.
 template <typename T, typename Visit>
-void pair_cells(const memory& fine, const memory& coarse, const Visit& visit) {
+void pair_cells(const memory& fine, const memory& other, const Visit& visit) {
   const memory::dims size = dims_of(fine.get_desc());  // Crops, channels, rows, columns.
   const std::span<T> fine_values = values_of<T>(fine);
-  const std::span<T> coarse_values = values_of<T>(coarse);
+  const std::span<T> other_values = values_of<T>(other);
+  if (fine_values.size() == other_values.size()) return visit(fine_values, other_values);
   for (int64_t y = 0; y < size[0] * size[2]; ++y) {
     for (int64_t x = 0; x < size[3]; ++x) {
       visit(fine_values.subspan((y * size[3] + x) * size[1], size[1]),
-            coarse_values.subspan((y / 2 * (size[3] / 2) + x / 2) * size[1], size[1]));
+            other_values.subspan((y / 2 * (size[3] / 2) + x / 2) * size[1], size[1]));
     }
   }
 }
@@ -105,15 +107,19 @@ class Backpropagation::Engine {
     dnnl::convolution_backward_weights to_weights;
     memory plain, bias, forward_weights, backward_weights;
     dnnl::reorder pack_forward, pack_backward, unpack_gradient;
+    kernels::DepthwiseLayer depthwise;  // In place of oneDNN's, which is slow for windows of 5.
+    bool tied = false;
 
-    bool skips_from_coarser() const {
-      return shape.skip != net::LayerShape::kNoSkip && shape.skip != shape.input;
-    }
+    // Adding the input is the same as 1 more in the middle of each channel's own weights, which costs
+    // nothing.
+    bool adds_input() const { return shape.skip == shape.input && shape.stride == 1; }
+    bool adds_other() const { return shape.skip != net::LayerShape::kNoSkip && !adds_input(); }
   };
   struct Shard {
     std::vector<memory> maps, map_gradients;               // By map.
     std::vector<memory> weight_gradients, bias_gradients;  // By layer.
     memory scratch;
+    memory spare;                   // As large as any map.
     std::vector<cv::Size> extents;  // By crop.
   };
 
@@ -123,6 +129,7 @@ class Backpropagation::Engine {
     add_map(map_description(net::kFoldedChannels, batch.side / 2, type()), frozen < 0);
     for (const FloatLayer& layer : network) add(layer, batch.side / cell_size_of(network, count() + 1));
     for (Shard& shard : shards) {
+      shard.spare = memory({{static_cast<int64_t>(map_bytes_)}, Type::u8, Tag::x}, cpu);
       shard.extents.resize(batch.crops_each);
       shard.scratch = memory({{static_cast<int64_t>(scratch_bytes_) + 1}, Type::u8, Tag::x}, cpu);
     }
@@ -137,6 +144,7 @@ class Backpropagation::Engine {
   int folded_row(int crop, int y) const {
     return (crop * batch.side + (y & ~1)) * batch.side * 4 + (y & 1) * 8;
   }
+  bool has_tied_next(int layer) const { return layer + 1 < count() && layers[layer + 1].tied; }
   int count() const { return static_cast<int>(layers.size()); }
 
   template <typename T>
@@ -177,15 +185,20 @@ class Backpropagation::Engine {
     const dnnl::stream stream = lone_stream();
     for (int i = 0; i < count(); ++i) {
       const Layer& layer = layers[i];
-      if (layer.skips_from_coarser()) {
+      if (layer.adds_other()) {
         pair_cells<T>(shard.maps[i + 1], shard.maps[layer.shape.skip],
                       [](auto fine, auto coarse) { std::copy(coarse.begin(), coarse.end(), fine.begin()); });
       }
-      layer.forward.execute(stream, {{DNNL_ARG_SRC, shard.maps[layer.shape.input]},
-                                     {DNNL_ARG_WEIGHTS, layer.forward_weights},
-                                     {DNNL_ARG_BIAS, layer.bias},
-                                     {DNNL_ARG_DST, shard.maps[i + 1]},
-                                     {DNNL_ARG_SCRATCHPAD, shard.scratch}});
+      if (layer.shape.depthwise) {
+        kernels::depthwise_forward(layer.depthwise, shard.maps[layer.shape.input].get_data_handle(),
+                                   shard.maps[i + 1].get_data_handle());
+      } else {
+        layer.forward.execute(stream, {{DNNL_ARG_SRC, shard.maps[layer.shape.input]},
+                                       {DNNL_ARG_WEIGHTS, layer.forward_weights},
+                                       {DNNL_ARG_BIAS, layer.bias},
+                                       {DNNL_ARG_DST, shard.maps[i + 1]},
+                                       {DNNL_ARG_SCRATCHPAD, shard.scratch}});
+      }
       if (!layer.head) clear_outside<T>(shard, shard.maps[i + 1]);
     }
   }
@@ -198,27 +211,43 @@ class Backpropagation::Engine {
       const Layer& layer = layers[i];
       const memory& gradient = shard.map_gradients[i + 1];
       through_activation<T>(layer, shard.maps[i + 1], values_of<T>(gradient));
-      layer.to_weights.execute(stream, {{DNNL_ARG_SRC, shard.maps[layer.shape.input]},
-                                        {DNNL_ARG_DIFF_DST, gradient},
-                                        {DNNL_ARG_DIFF_WEIGHTS, shard.weight_gradients[i]},
-                                        {DNNL_ARG_DIFF_BIAS, shard.bias_gradients[i]},
-                                        {DNNL_ARG_SCRATCHPAD, shard.scratch}});
-      if (layer.skips_from_coarser() && layer.shape.skip > frozen) {
+      if (layer.shape.linear) clear_outside<T>(shard, gradient);
+      if (layer.adds_other() && layer.shape.skip > frozen) {
         const memory& target = shard.map_gradients[layer.shape.skip];
         if (!begun[layer.shape.skip]) std::ranges::fill(values_of<T>(target), T{});
         pair_cells<T>(gradient, target, [](auto fine, auto coarse) { add_to(coarse, fine); });
         begun[layer.shape.skip] = true;
       }
-      if (!layer.to_input) continue;
       const memory& target = shard.map_gradients[layer.shape.input];
-      const memory term = begun[layer.shape.input] ? memory(target.get_desc(), cpu) : target;
-      layer.to_input.execute(stream, {{DNNL_ARG_DIFF_DST, gradient},
-                                      {DNNL_ARG_WEIGHTS, layer.backward_weights},
-                                      {DNNL_ARG_DIFF_SRC, term},
-                                      {DNNL_ARG_SCRATCHPAD, shard.scratch}});
-      if (begun[layer.shape.input]) add_to(values_of<T>(target), values_of<T>(term));
+      const bool adds = target && begun[layer.shape.input];
+      const memory term = adds ? memory(target.get_desc(), cpu, shard.spare.get_data_handle()) : target;
+      find_gradients(stream, shard, i, term);
+      if (adds) add_to(values_of<T>(target), values_of<T>(term));
       begun[layer.shape.input] = true;
     }
+  }
+
+  // `to_input` is unset if nothing before the layer learns.
+  void find_gradients(const dnnl::stream& stream, Shard& shard, int index, const memory& to_input) const {
+    const Layer& layer = layers[index];
+    const memory& gradient = shard.map_gradients[index + 1];
+    if (layer.shape.depthwise) {
+      return kernels::depthwise_backward(
+          layer.depthwise, shard.maps[layer.shape.input].get_data_handle(),
+          {gradient.get_data_handle(), to_input ? to_input.get_data_handle() : nullptr,
+           values_of<float>(shard.weight_gradients[index]).data(),
+           values_of<float>(shard.bias_gradients[index]).data()});
+    }
+    layer.to_weights.execute(stream, {{DNNL_ARG_SRC, shard.maps[layer.shape.input]},
+                                      {DNNL_ARG_DIFF_DST, gradient},
+                                      {DNNL_ARG_DIFF_WEIGHTS, shard.weight_gradients[index]},
+                                      {DNNL_ARG_DIFF_BIAS, shard.bias_gradients[index]},
+                                      {DNNL_ARG_SCRATCHPAD, shard.scratch}});
+    if (!to_input) return;
+    layer.to_input.execute(stream, {{DNNL_ARG_DIFF_DST, gradient},
+                                    {DNNL_ARG_WEIGHTS, layer.backward_weights},
+                                    {DNNL_ARG_DIFF_SRC, to_input},
+                                    {DNNL_ARG_SCRATCHPAD, shard.scratch}});
   }
 
   const dnnl::engine cpu{dnnl::engine::kind::cpu, 0};
@@ -239,13 +268,14 @@ class Backpropagation::Engine {
   static void through_activation(const Layer& layer, const memory& output, std::span<T> gradient) {
     if (layer.head) {
       std::ranges::transform(values_of<float>(output), gradient.begin(), narrowed<T>);
-    } else {
+    } else if (!layer.shape.linear) {
       const std::span<T> values = values_of<T>(output);
       for (size_t i = 0; i < values.size(); ++i) gradient[i] = values[i] == T{} ? T{} : gradient[i];
     }
   }
 
   void add_map(const memory::desc& description, bool learns) {
+    map_bytes_ = std::max(map_bytes_, description.get_size());
     for (Shard& shard : shards) {
       shard.maps.emplace_back(description, cpu);
       shard.map_gradients.push_back(learns ? memory({dims_of(description), type(), Tag::nhwc}, cpu)
@@ -267,35 +297,49 @@ class Backpropagation::Engine {
     const memory::desc input = shards[0].maps[shape.input].get_desc();
     const memory::desc output = map_description(shape.channels, side, source.head ? Type::f32 : type());
     const memory::desc output_gradient = map_description(shape.channels, side, type());
-    const memory::dims sizes = {shape.channels, source.inputs, shape.size, shape.size};
+    const memory::dims sizes = {shape.channels, shape.depthwise ? 1 : source.inputs, shape.size, shape.size};
     const memory::desc weights(sizes, type(), Tag::any);
     const memory::desc bias({shape.channels}, Type::f32, Tag::x);
     const memory::dims strides(2, shape.stride);
     const memory::dims before(2, shape.size / 2);
     const memory::dims after(2, shape.size - shape.stride - shape.size / 2);
     add_map(output, learns);
+    layer.tied = source.tied;
+    layer.plain = memory({sizes, Type::f32, Tag::ohwi}, cpu);
+    layer.bias = memory(bias, cpu);
+    for (Shard& shard : shards) {
+      shard.weight_gradients.push_back(shape.depthwise ? memory(layer.plain.get_desc(), cpu) : memory());
+      shard.bias_gradients.emplace_back(bias, cpu);
+    }
+    if (shape.depthwise) {
+      layer.depthwise = {batch.crops_each,
+                         side * shape.stride,
+                         shape.channels,
+                         shape.size,
+                         shape.stride,
+                         !shape.linear,
+                         half,
+                         values_of<float>(layer.plain).data(),
+                         values_of<float>(layer.bias).data()};
+      layer.unpack_gradient = dnnl::reorder(shards[0].weight_gradients.back(), layer.plain);
+      return;
+    }
 
     dnnl::primitive_attr shared;  // By the shards, so each brings its own scratch memory.
     shared.set_scratchpad_mode(dnnl::scratchpad_mode::user);
     dnnl::primitive_attr fused;
     fused.set_scratchpad_mode(dnnl::scratchpad_mode::user);
     dnnl::post_ops then;
-    if (layer.skips_from_coarser()) then.append_sum();
-    if (!source.head) append_relu(then);
+    if (layer.adds_other()) then.append_sum();
+    if (!source.head && !shape.linear) append_relu(then);
     fused.set_post_ops(then);
     const auto forward =
         plan<dnnl::convolution_forward>(cpu, fused,
                                         std::tuple(dnnl::prop_kind::forward_training, kDirect, input, weights,
                                                    bias, output, strides, before, after));
     layer.forward = with_scratch(forward);
-    layer.plain = memory({sizes, Type::f32, Tag::ohwi}, cpu);
-    layer.bias = memory(bias, cpu);
     layer.forward_weights = memory(forward.weights_desc(), cpu);
     layer.pack_forward = dnnl::reorder(layer.plain, layer.forward_weights);
-    for (Shard& shard : shards) {
-      shard.weight_gradients.emplace_back();
-      shard.bias_gradients.emplace_back(bias, cpu);
-    }
     if (!learns) return;
 
     const auto to_weights = plan<dnnl::convolution_backward_weights>(
@@ -316,13 +360,16 @@ class Backpropagation::Engine {
   }
 
   size_t scratch_bytes_ = 0;
+  size_t map_bytes_ = 0;
 };
 
 Backpropagation::Backpropagation(const FloatNetwork& network, const BatchShape& batch, int frozen,
                                  Precision precision)
     : engine_(std::make_unique<Engine>(network, batch, frozen,
                                        precision == Precision::kFastest && has_bfloat16())) {
-  for (int i = 0; i < std::ssize(network); ++i) set_weights(i, network[i]);
+  for (int i = 0; i < std::ssize(network); ++i) {
+    if (!network[i].tied) set_weights(i, network[i]);
+  }
 }
 
 Backpropagation::~Backpropagation() = default;
@@ -332,11 +379,12 @@ void Backpropagation::set_weights(int layer, const FloatLayer& weights) {
   const std::span<float> plain = values_of<float>(own.plain);
   std::ranges::copy(weights.weights, plain.begin());
   std::ranges::copy(weights.bias, values_of<float>(own.bias).begin());
-  // Adding the input is the same as 1 more in the middle of each channel's own weights, which costs nothing.
-  if (own.shape.skip == own.shape.input) {
+  if (own.adds_input()) {
     for (int c = 0; c < own.shape.channels; ++c)
-      plain[c * weights.fan_in() + (weights.fan_in() - weights.inputs) / 2 + c] += 1;
+      plain[c * weights.fan_in() + own.shape.size / 2 * (own.shape.size + 1) * weights.inputs + c] += 1;
   }
+  if (engine_->has_tied_next(layer)) set_weights(layer + 1, weights);
+  if (own.shape.depthwise) return;
   const dnnl::stream stream = engine_->lone_stream();
   own.pack_forward.execute(stream, own.plain, own.forward_weights);
   if (own.to_input) own.pack_backward.execute(stream, own.plain, own.backward_weights);
@@ -373,6 +421,11 @@ void Backpropagation::take_gradient(int layer, FloatLayer& gradient) {
   memory plain(own.plain.get_desc(), engine_->cpu, gradient.weights.data());
   own.unpack_gradient.execute(engine_->lone_stream(), first.weight_gradients[layer], plain);
   std::ranges::copy(values_of<float>(first.bias_gradients[layer]), gradient.bias.begin());
+  if (!engine_->has_tied_next(layer)) return;
+  FloatLayer more = gradient;
+  take_gradient(layer + 1, more);
+  add_to<float>(gradient.weights, more.weights);
+  add_to<float>(gradient.bias, more.bias);
 }
 
 cv::Mat Backpropagation::pixel_gradient(int shard, int crop) const {

@@ -38,7 +38,7 @@ class Backpropagation {
   /// What a head gave for a crop. Overwrite it with the gradient of the loss before going backward.
   std::span<float> head_output(int shard, int crop, int layer);
   void backward(int shard);
-  /// Summed over the shards. Call it once a step.
+  /// Summed over the shards, and over the heads that are tied to it. Call it once a step.
   void take_gradient(int layer, FloatLayer& gradient);
 
   /// As 32-bit RGB, in the units of map 0.

@@ -83,7 +83,6 @@ void paste(const LabelledCrop& patch, LabelledCrop& crop, Random& random) {
   cv::Mat whole;
   cv::copyMakeBorder(crop.pixels, whole, 0, side - crop.pixels.rows, 0, side - crop.pixels.cols,
                      cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, cv::Scalar::all(128));
-  patch.pixels.copyTo(whole(place));
   crop.pixels = whole;
 
   const Box covered = in_cells(place);
@@ -93,13 +92,33 @@ void paste(const LabelledCrop& patch, LabelledCrop& crop, Random& random) {
     if (target.kind == Target::Kind::kWanted && share_inside(target.box, covered) > kDoubtful)
       target.kind = Target::Kind::kUnsure;
   }
+  lay(patch, place.tl(), crop);
+}
+
+void lay(const LabelledCrop& patch, cv::Point corner, LabelledCrop& crop) {
+  const cv::Rect place(corner, patch.pixels.size());
+  patch.pixels.copyTo(crop.pixels(place));
   for (const Target& target : patch.truth.targets) {
-    Box& box = targets.emplace_back(target).box;
-    box.x += covered.x;
-    box.y += covered.y;
+    Box& box = crop.truth.targets.emplace_back(target).box;
+    box.x += in_cells(place).x;
+    box.y += in_cells(place).y;
   }
-  for (const Piece& piece : patch.pieces) crop.pieces.emplace_back(piece).move(place.tl());
+  for (const Piece& piece : patch.pieces) crop.pieces.emplace_back(piece).move(corner);
   crop.truth.has_background &= patch.truth.has_background;
+}
+
+void turn(LabelledCrop& crop, bool clockwise) {
+  const Box whole = in_cells({{}, cv::Size2f(crop.pixels.size())});
+  cv::Mat turned;
+  cv::rotate(crop.pixels, turned, clockwise ? cv::ROTATE_90_CLOCKWISE : cv::ROTATE_90_COUNTERCLOCKWISE);
+  crop.pixels = turned;
+  crop.truth.pixels = turned.size();
+  for (Target& target : crop.truth.targets) {
+    const Box box = target.box;
+    target.box = {clockwise ? whole.height - box.bottom() : box.y,
+                  clockwise ? box.x : whole.width - box.right(), box.height, box.width};
+  }
+  for (Piece& piece : crop.pieces) piece.area = {};  // A teacher's features do not turn with the pixels.
 }
 
 void trim(LabelledCrop& crop, cv::Rect area) {

@@ -32,6 +32,12 @@ void tilt(LabelledCrop& crop, float degrees);
 /// Fills the crop up with grey, and lays `patch` along an edge, where it hides little.
 void paste(const LabelledCrop& patch, LabelledCrop& crop, Random& random);
 
+/// By a right angle.
+void turn(LabelledCrop& crop, bool clockwise);
+
+/// Lays `patch` into the crop with its corner there. The crop has no objects under it.
+void lay(const LabelledCrop& patch, cv::Point corner, LabelledCrop& crop);
+
 /// Keeps only `area`, as if the picture ended there.
 void trim(LabelledCrop& crop, cv::Rect area);
 

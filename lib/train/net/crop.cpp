@@ -44,14 +44,18 @@ Box CropView::operator()(const Box& box) const {
 }
 
 CropView random_view(cv::Size picture, const Box& subject, float scale, int side, Random& random) {
+  return random_view(picture, subject, scale, {side, side}, random);
+}
+
+CropView random_view(cv::Size picture, const Box& subject, float scale, cv::Size kept, Random& random) {
   const float stretch = std::exp2(0.15F * random.uniform(-1, 1));
-  CropView view{side, scale * stretch, scale / stretch};
+  CropView view{std::max(kept.width, kept.height), scale * stretch, scale / stretch};
   const Box whole = view(whole_of(picture));
   Box seen = view(subject);
   const bool mirrored = random.between(0, 1) == 1;
   if (mirrored) seen.x = whole.width - seen.right();
-  view.shift_x = random_shift(whole.width, seen.x, seen.right(), static_cast<float>(side), random);
-  view.shift_y = random_shift(whole.height, seen.y, seen.bottom(), static_cast<float>(side), random);
+  view.shift_x = random_shift(whole.width, seen.x, seen.right(), static_cast<float>(kept.width), random);
+  view.shift_y = random_shift(whole.height, seen.y, seen.bottom(), static_cast<float>(kept.height), random);
   if (mirrored) {
     view.scale_x = -view.scale_x;
     view.shift_x += whole.width;

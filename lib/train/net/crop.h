@@ -27,6 +27,8 @@ inline Box whole_of(cv::Size size) {
 /// A view at about `scale`, stretched a little and perhaps mirrored. It shows `subject` if that fits, and
 /// else a part of it, and as little beyond the picture's edge as it can.
 CropView random_view(cv::Size picture, const Box& subject, float scale, int side, Random& random);
+/// The same for a crop of which only this much will be kept.
+CropView random_view(cv::Size picture, const Box& subject, float scale, cv::Size kept, Random& random);
 
 /// The crop, which ends early at the right and the bottom if the picture does. `pixels` is the whole
 /// `picture` at any resolution. The view is moved by under one of those pixels, to where they really went.

@@ -24,7 +24,7 @@ CropSampler::CropSampler(const Material& material, const std::vector<float>& wei
   // learn.
   for_each_wanted(material.dataset, material.labels, [&](int picture, const Object& object, int label) {
     objects_.push_back({picture, object.box});
-    object_odds_.push_back(weights[picture] / std::pow(material.plan.boxes[label], 0.8));
+    object_odds_.push_back(weights[picture] / std::pow(material.plan.boxes[label], material.label_balance));
   });
   for (size_t i = 0; i < weights.size(); ++i)
     picture_odds_.push_back(material.dataset.pictures[i].use == Use::kBoxes ? 0 : weights[i]);
@@ -35,7 +35,7 @@ CropSampler::CropSampler(const Material& material, const std::vector<float>& wei
                         [&](size_t picture) { return weights[picture] > 0; });
 }
 
-float CropSampler::scale_for(const Subject& subject, Random& random) const {
+float CropSampler::scale_for(const Subject& subject, float room, Random& random) const {
   constexpr float kJitter = 0.55F;  // In octaves.
   const Picture& picture = material_.dataset.pictures[subject.picture];
   const SizeBand band = material_.plan.band;
@@ -48,24 +48,25 @@ float CropSampler::scale_for(const Subject& subject, Random& random) const {
                     2.F);
   }
   const float size = size_of(*subject.box);
-  const float scale =
-      std::min(finest, band.most / std::exp2(kJitter) / size) * std::exp2(random.uniform(-kJitter, kJitter));
+  const float scale = std::min(finest, std::min(band.most, room) / std::exp2(kJitter) / size) *
+                      std::exp2(random.uniform(-kJitter, kJitter));
   // Large objects stand in for the small ones, which are few.
   const float least = std::min(1.5F * band.least / size, scale);
   return random.happens(material_.augmentation.shrink) ? least * std::pow(scale / least, random.uniform(0, 1))
                                                        : scale;
 }
 
-LabelledCrop CropSampler::from_picture(int side, Random& random) const {
+// `room` is the largest size that the object may be given.
+LabelledCrop CropSampler::from_picture(cv::Size kept, float room, Random& random) const {
   const bool on_object = random.happens(material_.augmentation.on_object) || picture_odds_.back() == 0;
   const Subject subject = on_object ? objects_[pick(object_odds_, random)]
                                     : Subject{static_cast<int>(pick(picture_odds_, random))};
   const Picture& picture = material_.dataset.pictures[subject.picture];
   const cv::Size size(picture.width, picture.height);
-  const float scale = scale_for(subject, random);
-  CropView view = random_view(size, subject.box.value_or(whole_of(size)), scale, side, random);
+  const float scale = scale_for(subject, room, random);
+  CropView view = random_view(size, subject.box.value_or(whole_of(size)), scale, kept, random);
   LabelledCrop crop{cut(material_.store.at_least(subject.picture, scale), size, view),
-                    {side / net::kCellSize, {}, picture.use != Use::kBoxes}};
+                    {view.side / net::kCellSize, {}, picture.use != Use::kBoxes}};
   crop.pieces = {Piece(subject.picture, size, view)};
   vary_light(crop.pixels, random);
   for (const Object& object : picture.objects) {
@@ -80,12 +81,39 @@ LabelledCrop CropSampler::from_picture(int side, Random& random) const {
   return crop;
 }
 
+// A mosaic that fills the crop: one picture, perhaps cut short, then others beside it and below.
+LabelledCrop CropSampler::tiled(Random& random) const {
+  constexpr int kLeastTile = 56;
+  const int side = material_.side;
+  LabelledCrop crop{cv::Mat(side, side, CV_8UC3, cv::Scalar::all(128)), {side / net::kCellSize}};
+  const auto first_side = [&] {
+    return random.happens(0.5F) ? side : random.between(side * 2 / 5, side * 3 / 4);
+  };
+  for (std::vector<cv::Rect> free = {{0, 0, side, side}}; !free.empty();) {
+    const cv::Rect area = free.back();
+    free.pop_back();
+    if (std::min(area.width, area.height) < kLeastTile) continue;
+    const cv::Size kept = crop.pieces.empty() ? cv::Size{first_side(), first_side()} : area.size();
+    LabelledCrop tile = from_picture(
+        kept, 1.2F * std::sqrt(static_cast<float>(kept.width * std::min(kept.height, 2 * kept.width))),
+        random);
+    trim(tile, {{}, kept});
+    lay(tile, area.tl(), crop);
+    const cv::Size used(std::max(tile.pixels.cols, kLeastTile), std::max(tile.pixels.rows, kLeastTile));
+    free.emplace_back(area.x + used.width, area.y, area.width - used.width, used.height);
+    free.emplace_back(area.x, area.y + used.height, area.width, area.height - used.height);
+  }
+  return crop;
+}
+
 LabelledCrop CropSampler::from_pictures(Random& random) const {
-  LabelledCrop crop = from_picture(material_.side, random);
+  const bool tiles = material_.augmentation.tile > 0 && random.happens(material_.augmentation.tile);
+  LabelledCrop crop =
+      tiles ? tiled(random) : from_picture({material_.side, material_.side}, INFINITY, random);
   if (random.happens(material_.augmentation.rotate))
     tilt(crop, random.uniform(-material_.augmentation.degrees, material_.augmentation.degrees));
   if (random.happens(material_.augmentation.mosaic)) {
-    const LabelledCrop patch = from_picture(random.between(100, 160), random);
+    const LabelledCrop patch = from_picture(cv::Size(1, 1) * random.between(100, 160), INFINITY, random);
     if (patch.truth.has_background || !crop.truth.has_background) paste(patch, crop, random);
   }
   // Objects seen through a background's texture stop that texture from meaning "nothing here".

@@ -26,6 +26,7 @@ class CropSampler {
     std::span<const cv::Mat> backgrounds;  ///< RGB pictures with none of the objects.
     int side = 0;
     Augmentation augmentation;
+    double label_balance = 0.8;
   };
 
   /// A picture is drawn in proportion to its weight, which may be 0. Some box must have a weight.
@@ -38,8 +39,9 @@ class CropSampler {
     int picture = 0;
     std::optional<Box> box;  // Or else anything in the picture.
   };
-  float scale_for(const Subject& subject, Random& random) const;
-  LabelledCrop from_picture(int side, Random& random) const;
+  float scale_for(const Subject& subject, float room, Random& random) const;
+  LabelledCrop from_picture(cv::Size kept, float room, Random& random) const;
+  LabelledCrop tiled(Random& random) const;
   LabelledCrop from_pictures(Random& random) const;
   cv::Mat from_backgrounds(Random& random) const;
 

@@ -49,18 +49,37 @@ struct SizeBand {
 void add_target(CropTruth& truth, const Object& object, int label, int cluster, const CropView& view,
                 SizeBand band);
 
+/// A head's output on one map of a crop.
+struct HeadMap {
+  int cell_size = 0;
+  std::span<float> cells;
+};
+
 struct DetectionLoss {
   int labels = 1;
   int subcategories = 1;  ///< Of each label.
   /// Whether a positive goes to the subcategory that fits it best, and not to its cluster.
   bool latent = false;
   float box_weight = 0.7F;  ///< Beside the score's.
+  /// All labels' subcategory k predicts one box, which makes a head for many labels far cheaper. It is for
+  /// the loss on several maps.
+  bool shared_boxes = false;
 
-  int outputs() const { return labels * subcategories * kTemplateOutputs; }
+  // A template's index is label * subcategories + k.
+  int templates() const { return labels * subcategories; }
+  int score_output(int index) const { return shared_boxes ? index : index * kTemplateOutputs; }
+  /// The box's four terms follow this output.
+  int before_box(int index) const {
+    return shared_boxes ? templates() + 4 * (index % subcategories) - 1 : index * kTemplateOutputs;
+  }
+  int outputs() const { return before_box(templates() - 1) + kTemplateOutputs; }
 
-  /// Each cell's values begin with the outputs by label and subcategory. Those are
-  /// replaced by their gradients. Returns the loss.
+  // These replace the outputs, with which each cell's values begin, by their gradients, and return the loss.
+
+  /// On one map of net::kCellSize, where the middle of each object is positive.
   float operator()(const CropTruth& truth, std::span<float> cells) const;
+  /// On several, where each object gets the cells that predict it best.
+  float operator()(const CropTruth& truth, std::span<const HeadMap> maps) const;
 };
 
 }  // namespace subcat::train

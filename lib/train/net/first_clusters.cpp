@@ -15,7 +15,10 @@ using Members = std::vector<std::pair<int, const Object*>>;  // With their pictu
 std::vector<int> by_appearance(const Members& members, const Dataset& dataset, const PictureStore& store,
                                const net::Network& network, int count, int seed) {
   constexpr int kSide = 4 * net::kCellSize;
-  Eigen::MatrixXf points(16 * network.traits().channels, members.size());
+  const int layer = std::ranges::min(
+      network.outputs(), {}, [&](int i) { return std::abs(network.cell_size_of(i) - net::kCellSize); });
+  const int side = kSide / network.cell_size_of(layer);
+  Eigen::MatrixXf points(side * side * network.traits().channels, members.size());
   tbb::parallel_for(Eigen::Index{0}, points.cols(), [&](Eigen::Index i) {
     const auto [index, object] = members[i];
     const Box& box = object->box;
@@ -27,9 +30,9 @@ std::vector<int> by_appearance(const Members& members, const Dataset& dataset, c
     cv::Mat square;
     cv::resize(crop, square, {kSide, kSide});
     network.run(planes_of(square), maps);
-    const Eigen::Index length = points.rows() / maps.back().rows;
-    for (int y = 0; y < maps.back().rows; ++y)
-      std::copy_n(maps.back().at(0, y), length, &points(y * length, i));
+    const Eigen::Index length = points.rows() / maps[layer].rows;
+    for (int y = 0; y < maps[layer].rows; ++y)
+      std::copy_n(maps[layer].at(0, y), length, &points(y * length, i));
   });
   points.colwise() -= Eigen::VectorXf(points.rowwise().mean());
   normalize_columns(points);

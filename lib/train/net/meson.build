@@ -8,6 +8,7 @@ sources = files(
   'crop_sampler.cpp',
   'detection_loss.cpp',
   'distillation.cpp',
+  'dynamic_assigner.cpp',
   'first_clusters.cpp',
   'float_network.cpp',
   'held_out.cpp',

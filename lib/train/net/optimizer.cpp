@@ -4,6 +4,9 @@
 
 #include <cmath>
 #include <dnnl.hpp>
+#include <numeric>
+
+#include "train/common/statistics.h"
 
 namespace subcat::train {
 namespace {
@@ -37,6 +40,15 @@ Floats left_product(const Floats& square, const Floats& matrix, int64_t n) {
   return result;
 }
 
+Floats transposed(const Floats& matrix, size_t rows) {
+  Floats result(matrix.size());
+  const size_t columns = matrix.size() / rows;
+  for (size_t y = 0; y < rows; ++y) {
+    for (size_t x = 0; x < columns; ++x) result[x * rows + y] = matrix[y * columns + x];
+  }
+  return result;
+}
+
 // The matrix that brings the singular values of `matrix` near each other. This is Muon's Newton-Schulz
 // iteration, run on the small Gram matrix.
 Floats whitening_of(const Floats& matrix, int64_t n) {
@@ -64,35 +76,61 @@ Floats whitening_of(const Floats& matrix, int64_t n) {
 
 LayerOptimizer::LayerOptimizer(const FloatLayer& layer)
     : momentum_(layer.weights.size()),
-      squares_(layer.head ? layer.weights.size() : 0),
+      squares_(layer.head || layer.shape.depthwise ? layer.weights.size() : 0),
       bias_momentum_(layer.bias.size()),
-      bias_squares_(layer.bias.size()),
-      whitening_(layer.head ? 0 : layer.bias.size() * layer.bias.size()) {}
+      bias_squares_(layer.bias.size()) {
+  if (layer.head) return;
+  const size_t side = std::min(layer.shape.channels, layer.fan_in());
+  if (!layer.shape.depthwise) whitening_.resize(side * side);
+  for (int c = 0; c < layer.shape.channels; ++c)
+    lengths_.push_back(
+        std::sqrt(std::inner_product(layer.row(c), layer.row(c) + layer.fan_in(), layer.row(c), 0.F)));
+  // A dead channel may come back, and a huge one must not take the whole step.
+  const float usual = quantile(lengths_, 0.5);
+  for (float& length : lengths_) length = std::clamp(length, usual / 3, 3 * usual);
+}
 
 void LayerOptimizer::follow_muon(FloatLayer& layer, FloatLayer& gradient, const LearningRates& rates,
                                  int step) {
   omp_set_num_threads(1);
-  const int n = layer.shape.channels;
+  const int channels = layer.shape.channels;
+  const int fan_in = layer.fan_in();
   Floats& ahead = gradient.weights;  // Nesterov's.
-  for (size_t i = 0; i < ahead.size(); ++i) {
-    momentum_[i] = kMomentum * momentum_[i] + ahead[i] + 1e-15F;
-    ahead[i] += kMomentum * momentum_[i];
+  for (int c = 0; c < channels; ++c) {
+    const float gain = gain_of(c, rates);
+    for (int i = c * fan_in; i < (c + 1) * fan_in; ++i) {
+      momentum_[i] = kMomentum * momentum_[i] + ahead[i] + 1e-15F;
+      ahead[i] = gain * (ahead[i] + kMomentum * momentum_[i]);
+    }
   }
+  const int n = std::min(channels, fan_in);
+  if (n < channels) ahead = transposed(ahead, channels);
   if (step % kWhiteningSteps == 0) whitening_ = whitening_of(ahead, n);
-  const Floats direction = left_product(whitening_, ahead, n);
+  Floats direction = left_product(whitening_, ahead, n);
+  if (n < channels) direction = transposed(direction, n);
   float squared = 0;
   const auto length = std::ssize(direction);
   dnnl::sgemm('N', 'T', 1, 1, length, 1, direction.data(), length, direction.data(), length, 0, &squared, 1);
-  const float rate = rates.hidden * std::sqrt(static_cast<float>(n) / (squared + 1e-12F));
+  const float rate = rates.hidden * std::sqrt(static_cast<float>(channels) / (squared + 1e-12F));
   const float kept = 1 - rates.hidden * rates.decay;
-  for (size_t i = 0; i < direction.size(); ++i)
-    layer.weights[i] = kept * layer.weights[i] - rate * direction[i];
+  for (int c = 0; c < channels; ++c) {
+    const float own = rate * gain_of(c, rates);
+    for (int i = c * fan_in; i < (c + 1) * fan_in; ++i)
+      layer.weights[i] = kept * layer.weights[i] - own * direction[i];
+  }
 }
 
 void LayerOptimizer::update(FloatLayer& layer, FloatLayer& gradient, const LearningRates& rates, int step) {
   follow_adam(layer.bias, gradient.bias, bias_momentum_, bias_squares_, rates.head, step);
-  layer.head ? follow_adam(layer.weights, gradient.weights, momentum_, squares_, rates.head, step)
-             : follow_muon(layer, gradient, rates, step);
+  if (layer.head) return follow_adam(layer.weights, gradient.weights, momentum_, squares_, rates.head, step);
+  if (!layer.shape.depthwise) return follow_muon(layer, gradient, rates, step);
+  // Adam's steps are about a third of its rate, so these are as long as Muon's.
+  Floats change(layer.weights.size());
+  follow_adam(change, gradient.weights, momentum_, squares_,
+              3 * rates.hidden / static_cast<float>(layer.shape.size), step);
+  for (int i = 0; i < std::ssize(change); ++i)
+    layer.weights[i] +=
+        gain_of(i / layer.fan_in(), rates) * change[i] - rates.hidden * rates.decay * layer.weights[i];
 }
 
 }  // namespace subcat::train

@@ -16,12 +16,18 @@ std::vector<float> input_units(const std::vector<net::Layer>& layers, int map) {
   return map == 0 ? std::vector<float>(net::kFoldedChannels, net::kPixelUnit) : layers[map - 1].units;
 }
 
-// For each layer and channel, the largest value in each of some shards of crops.
-std::vector<std::vector<std::vector<float>>> sample_peaks(const FloatNetwork& body, BatchShape batch,
-                                                          const ExampleSource& source) {
-  std::vector<std::vector<std::vector<float>>> peaks;
-  for (const FloatLayer& layer : body)
-    peaks.emplace_back(layer.shape.channels, std::vector<float>(kSampleShards));
+// A channel's least and largest value in each of some shards of crops.
+struct Extremes {
+  std::vector<float> least = std::vector<float>(kSampleShards);
+  std::vector<float> most = std::vector<float>(kSampleShards);
+};
+
+// By layer and channel.
+std::vector<std::vector<Extremes>> sample_extremes(const FloatNetwork& body, BatchShape batch,
+                                                   const ExampleSource& source) {
+  std::vector<std::vector<Extremes>> extremes;
+  for (const FloatLayer& layer : body) extremes.emplace_back(layer.shape.channels);
+  batch.crops_each = std::min(batch.crops_each, 2);
   Backpropagation passes(body, batch, static_cast<int>(body.size()));
   tbb::parallel_for(0, batch.shards, [&](int shard) {
     for (int sample = shard; sample < kSampleShards; sample += batch.shards) {
@@ -31,13 +37,39 @@ std::vector<std::vector<std::vector<float>>> sample_peaks(const FloatNetwork& bo
       for (size_t layer = 0; layer < body.size(); ++layer) {
         const std::vector<float> values = passes.layer_output(shard, static_cast<int>(layer));
         for (auto value = values.begin(); value != values.end();) {
-          for (std::vector<float>& channel : peaks[layer])
-            channel[sample] = std::max(channel[sample], *value++);
+          for (Extremes& channel : extremes[layer]) {
+            channel.least[sample] = std::min(channel.least[sample], *value);
+            channel.most[sample] = std::max(channel.most[sample], *value++);
+          }
         }
       }
     }
   });
-  return peaks;
+  return extremes;
+}
+
+void choose_units(net::Layer& layer, const std::vector<Extremes>& channels) {
+  std::vector<float> ranges;
+  ranges.reserve(channels.size());
+  for (const Extremes& channel : channels)
+    ranges.push_back(quantile(channel.most, 0.9) - quantile(channel.least, 0.14));
+  const float least = std::max(kLeastRange * quantile(ranges, 0.5), 1e-3F);
+  for (size_t c = 0; c < channels.size(); ++c) {
+    const float range = std::max(ranges[c], least);
+    layer.units.push_back(range / kernels::kMostActivation);
+    if (layer.shape.linear)
+      layer.zero_points.push_back(
+          std::round(((range - ranges[c]) / 2 - quantile(channels[c].least, 0.14)) / layer.units[c]));
+  }
+}
+
+// The unit of the input that one of a layer's weights multiplies.
+float unit_at(const FloatLayer& layer, const std::vector<float>& units, size_t weight) {
+  return units[layer.shape.depthwise ? weight / layer.fan_in() : weight % units.size()];
+}
+
+int output_of(const DetectionLoss& layout, int index, int term) {
+  return term == 0 ? layout.score_output(index) : layout.before_box(index) + term;
 }
 
 // What each of a subcategory's outputs is multiplied by, and has added, to become a term of its box.
@@ -46,12 +78,12 @@ std::pair<float, float> output_change(int output, float object_cells) {
           output >= 3 ? std::log(kUsualCells / object_cells) : 0};
 }
 
-Subcategory quantize_template(const FloatLayer& head, int index, const net::Network& features,
-                              float object_cells) {
-  const std::vector<float>& units = features.layers().back().units;
+Subcategory quantize_template(const FloatLayer& head, const DetectionLoss& layout, int index,
+                              const net::Network& features, float object_cells) {
+  const std::vector<float>& units = features.output_units();
   Subcategory result{.object_columns = object_cells, .object_rows = object_cells};
   for (int output = 0; output < kTemplateOutputs; ++output) {
-    const int channel = index * kTemplateOutputs + output;
+    const int channel = output_of(layout, index, output);
     const auto [factor, offset] = output_change(output, object_cells);
     std::vector<float> row(head.row(channel), head.row(channel) + head.fan_in());
     for (size_t i = 0; i < row.size(); ++i)
@@ -65,10 +97,10 @@ Subcategory quantize_template(const FloatLayer& head, int index, const net::Netw
 }
 
 void dequantize_template(const Subcategory& subcategory, const net::Network& features, FloatLayer& head,
-                         int index) {
-  const std::vector<float>& units = features.layers().back().units;
+                         const DetectionLoss& layout, int index) {
+  const std::vector<float>& units = features.output_units();
   for (int output = 0; output < kTemplateOutputs; ++output) {
-    const int channel = index * kTemplateOutputs + output;
+    const int channel = output_of(layout, index, output);
     const auto [factor, offset] = output_change(output, subcategory.object_rows);
     const std::vector<float> row =
         (output == 0 ? subcategory.root : subcategory.regressors.at(output - 1).root).dequantize();
@@ -86,23 +118,28 @@ void dequantize_template(const Subcategory& subcategory, const net::Network& fea
 std::vector<net::Layer> quantize_layers(const FloatNetwork& network, const BatchShape& batch,
                                         const ExampleSource& source) {
   const FloatNetwork body(network.begin(), std::ranges::find_if(network, &FloatLayer::head));
-  const auto peaks = sample_peaks(body, batch, source);
+  const auto extremes = sample_extremes(body, batch, source);
   std::vector<net::Layer> layers;
+  std::vector<float> output_units;
   for (const FloatLayer& real : body) {
-    net::Layer layer{real.shape, {}, {}, real.bias};
+    net::Layer& layer = layers.emplace_back(net::Layer{real.shape, {}, {}, real.bias});
+    choose_units(layer, extremes[layers.size() - 1]);
+    if (!real.shape.output) continue;
+    output_units.resize(layer.units.size());
+    std::ranges::transform(output_units, layer.units, output_units.begin(), std::ranges::max);
+  }
+  for (size_t i = 0; i < body.size(); ++i) {
+    const FloatLayer& real = body[i];
+    if (real.shape.output) layers[i].units = output_units;
     const std::vector<float> units = input_units(layers, real.shape.input);
-    std::vector<float> ranges;
+    std::vector<float> weights = real.weights;
+    for (size_t j = 0; j < weights.size(); ++j) weights[j] *= unit_at(real, units, j);
     for (int c = 0; c < real.shape.channels; ++c) {
-      std::vector<float> row(real.row(c), real.row(c) + real.fan_in());
-      for (size_t i = 0; i < row.size(); ++i) row[i] *= units[i % units.size()];
-      const Filter bytes = Filter::quantize(1, 1, row);
-      layer.weights.insert(layer.weights.end(), bytes.weights.begin(), bytes.weights.end());
-      layer.scales.push_back(bytes.scale);
-      ranges.push_back(quantile(peaks[layers.size()][c], 0.9));
+      const Filter bytes =
+          Filter::quantize(1, 1, std::span(weights).subspan(c * real.fan_in(), real.fan_in()));
+      layers[i].weights.insert(layers[i].weights.end(), bytes.weights.begin(), bytes.weights.end());
+      layers[i].scales.push_back(bytes.scale);
     }
-    const float least = std::max(kLeastRange * quantile(ranges, 0.5), 1e-3F);
-    for (const float range : ranges) layer.units.push_back(std::max(range, least) / kernels::kMostActivation);
-    layers.push_back(std::move(layer));
   }
   return layers;
 }
@@ -114,19 +151,21 @@ FloatNetwork dequantize_layers(const net::Network& features) {
     const std::vector<float> units = input_units(features.layers(), layer.shape.input);
     for (size_t i = 0; i < real.weights.size(); ++i)
       real.weights[i] =
-          static_cast<float>(layer.weights[i]) * layer.scales[i / real.fan_in()] / units[i % units.size()];
+          static_cast<float>(layer.weights[i]) * layer.scales[i / real.fan_in()] / unit_at(real, units, i);
     real.bias = layer.biases;
   }
   return network;
 }
 
-Mixture quantize_mixture(const FloatLayer& head, int label, int subcategories,
-                         const std::shared_ptr<const net::Network>& features, float object_cells) {
+Mixture quantize_mixture(const FloatNetwork& network, const DetectionLoss& layout, int label,
+                         const std::shared_ptr<const net::Network>& features, float native_height) {
   constexpr float kScoreFloor = -3.5F;
+  const FloatLayer& head = network[network.size() - features->outputs().size()];
   Mixture mixture{.score_floor = kScoreFloor, .backend = features};
-  for (int k = 0; k < subcategories; ++k)
+  for (int k = 0; k < layout.subcategories; ++k)
     mixture.subcategories.push_back(
-        quantize_template(head, label * subcategories + k, *features, object_cells));
+        quantize_template(head, layout, label * layout.subcategories + k, *features,
+                          native_height / static_cast<float>(features->finest_cell_size())));
   return mixture;
 }
 
@@ -142,28 +181,29 @@ void take_weights(const Model& tuned, Model& calibrated) {
   }
 }
 
-void add_templates(FloatNetwork& network, int input, const Model& base,
-                   const std::vector<std::string>& labels, int subcategories) {
+void add_templates(FloatNetwork& network, const Model& base, const std::vector<std::string>& labels,
+                   const DetectionLoss& layout) {
   constexpr float kUnlikely = -4;
+  const std::vector<int> outputs = net::outputs_of(shapes_of(network));
   FloatLayer& head =
-      add_head(network, input, DetectionLoss{static_cast<int>(labels.size()), subcategories}.outputs(), 3);
-  if (base.mixtures.empty()) {
-    Random random{0};
-    randomize(head, 0.02F, random);
-    for (size_t i = 0; i < head.bias.size(); i += kTemplateOutputs) head.bias[i] = kUnlikely;
-    return;
-  }
-  const net::Network& features = *net::as_network(base.mixtures[0].backend);
-  for (int i = 0; i < std::ssize(labels) * subcategories; ++i) {
+      add_head(network, outputs[0] + 1, layout.outputs(), network[outputs[0]].shape.output ? 1 : 3);
+  Random random{0};
+  if (base.mixtures.empty()) randomize(head, 0.02F, random);
+  for (int i = 0; i < layout.templates(); ++i) {
+    const int score = layout.score_output(i);
+    head.bias[score] = kUnlikely;
+    if (base.mixtures.empty()) continue;
     const auto same = std::ranges::find_if(base.mixtures, [&](const Mixture& mixture) {
-      return mixture.label == labels[i / subcategories] && net::as_network(mixture.backend) == &features;
+      return mixture.label == labels[i / layout.subcategories] && mixture.backend == base.mixtures[0].backend;
     });
     const auto& known = (same == base.mixtures.end() ? base.mixtures[0] : *same).subcategories;
-    dequantize_template(known[i % subcategories * known.size() / subcategories], features, head, i);
+    dequantize_template(known[i % layout.subcategories * known.size() / layout.subcategories],
+                        *net::as_network(base.mixtures[0].backend), head, layout, i);
     if (same != base.mixtures.end()) continue;
-    std::for_each_n(head.row(i * kTemplateOutputs), head.fan_in(), [&](float& weight) { weight *= 0.8F; });
-    head.bias[i * kTemplateOutputs] = kUnlikely;
+    std::for_each_n(head.row(score), head.fan_in(), [&](float& weight) { weight *= 0.8F; });
+    head.bias[score] = kUnlikely;
   }
+  for (const int layer : std::span(outputs).subspan(1)) tie_head(network, layer + 1);
 }
 
 }  // namespace subcat::train

@@ -7,6 +7,7 @@
 #include "io/files.h"
 #include "subcat/error.h"
 #include "subcat/model.h"
+#include "subcat/scaled_frame.h"
 
 namespace subcat::train {
 namespace {
@@ -59,7 +60,10 @@ std::vector<net::LayerShape> read_layers(const YAML::Node& table) {
     net::LayerShape shape{.input = static_cast<int>(layers.size()), .size = 1};
     Section(row, [&](Section& read) {
       read("channels", shape.channels, 1, net::kMaxChannels);
-      read("size", shape.size, 1, 3);
+      read("size", shape.size, 1, 5);
+      read("depthwise", shape.depthwise);
+      read("linear", shape.linear);
+      read("output", shape.output);
       read("stride", shape.stride, 1, 2);
       for (const auto& [key, map] : {std::pair("from", &shape.input), {"add", &shape.skip}}) {
         const YAML::Node name = read.take(key);
@@ -82,6 +86,9 @@ void read_augmentation(Section& read, Augmentation& a) {
                                                                  {"rotate", &a.rotate},
                                                                  {"mosaic", &a.mosaic},
                                                                  {"mixup", &a.mixup},
+                                                                 {"tile", &a.tile},
+                                                                 {"compress", &a.compress},
+                                                                 {"turn", &a.turn},
                                                                  {"degrade", &a.degrade},
                                                                  {"copy_paste", &a.copy_paste},
                                                                  {"occlude", &a.occlude},
@@ -98,6 +105,9 @@ void read_augmentation(Section& read, Augmentation& a) {
 void read_stage(Section& read, Recipe& r) {
   const YAML::Node layers = read.take("layers");
   r.layers = layers ? read_layers(layers) : std::vector<net::LayerShape>();
+  read("pretrained", r.pretrained = "");
+  read("frozen_layers", r.frozen_layers, 0, net::kMaxLayers);
+  read("shared_boxes", r.shared_boxes);
   read("widen", r.widen = false);
   read("single_label", r.single_label);
   read("subcategories", r.subcategories, 0, kMaxSubcategories);
@@ -108,6 +118,9 @@ void read_stage(Section& read, Recipe& r) {
   if (r.batch.side % net::kCoarsestCell != 0) throw Error("crop_side must be a multiple of 32");
   read("learning_rate", r.learning_rates.hidden, 0, 1);
   read("head_learning_rate", r.learning_rates.head, 0, 1);
+  read("relative_steps", r.learning_rates.relative);
+  read("backbone_layers", r.learning_rates.backbone_layers, 0, net::kMaxLayers);
+  read("backbone_learning_rate", r.learning_rates.backbone_share, 0, 1);
   read("weight_decay", r.learning_rates.decay, 0, 1);
   read("final_learning_rate", r.final_hidden, 0, 1);
   read("final_head_learning_rate", r.final_head, 0, 1);
@@ -121,12 +134,16 @@ void read_stage(Section& read, Recipe& r) {
       weights(entry.first.Scalar(), r.folder_weights[entry.first.Scalar()], 1e-6, 1e6);
   });
   read("crowd_power", r.crowd_power, 0, 1);
+  read("label_balance", r.label_balance, 0, 1);
+  read("remembered_pictures", r.remembered_pictures, 0, INT32_MAX);
   read.inside("augmentation", [&](Section& inner) { read_augmentation(inner, r.augmentation); });
   read("box_weight", r.box_weight, 0, 100);
   read("teacher_maps", r.teacher_maps);
   read("distillation", r.distillation);
   read("least_size", r.sizes.least_size, 4, 64);
   read("crop_level", r.sizes.crop_level, -10, 10);
+  read("resolution", r.sizes.resolution, 8, 1000);
+  read("largest_size", r.largest_size, 64, 1024);
   read("native_height", r.sizes.native_height, 8, 256);
   read("min_height_factor", r.sizes.min_height_factor, 0.01, 100);
   read("level_step", r.level_step, 1, 5);
@@ -134,14 +151,32 @@ void read_stage(Section& read, Recipe& r) {
 
 }  // namespace
 
-Recipe read_recipe(const std::filesystem::path& file, int stage) {
+Recipe default_recipe_for(const net::Network* start) {
+  Recipe recipe;
+  if (!start || start->template_size() > 1) return recipe;
+  const auto& layers = start->layers();
+  const auto widest =
+      std::ranges::max_element(layers, {}, [](const net::Layer& layer) { return layer.shape.channels; });
+  recipe.learning_rates = {.hidden = 0.015F,
+                           .head = 0.002F,
+                           .relative = true,
+                           .backbone_layers = static_cast<int>(widest - layers.begin()) + 1,
+                           .backbone_share = 0.3F};
+  while (start->cell_size_of(recipe.frozen_layers) < start->finest_cell_size()) ++recipe.frozen_layers;
+  recipe.final_hidden = 0;
+  recipe.box_weight = 2;
+  recipe.largest_size = 200;
+  recipe.level_step = kLevelsPerOctave;
+  return recipe;
+}
+
+Recipe read_recipe(const std::filesystem::path& file, int stage, Recipe recipe) {
   constexpr size_t kMostBytes = 1 << 20;
   const std::string text = read_file(file, kMostBytes);
   try {
     const std::vector<YAML::Node> stages = YAML::LoadAll(text);
     if (stage < 1 || stage > std::ssize(stages))
       throw Error(fmt::format("it has {} stages, so there is no stage {}", stages.size(), stage));
-    Recipe recipe;
     for (const YAML::Node& node : std::span(stages).first(stage)) {
       Section(node, [&](Section& read) { read_stage(read, recipe); });
       recipe.text += YAML::Dump(node);

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "detect/net/network.h"
 #include "train/net/augmentation.h"
 #include "train/net/backpropagation.h"
 #include "train/net/optimizer.h"
@@ -17,12 +18,16 @@ struct Recipe {
   struct Sizes {
     float least_size = 0;  ///< Of the objects in crops. If it is 0, all of these are chosen from the data.
     int crop_level = -1;   ///< The level that crops are scaled around.
+    float resolution = INFINITY;  ///< Crops are scaled so that default_min_height() spans no more.
     float native_height = 44;
     float min_height_factor = 1;
   };
 
   std::vector<net::LayerShape> layers;  ///< If there are any, they start from random weights.
+  std::filesystem::path pretrained;     ///< Weights for the first of them.
   bool widen = false;
+  int frozen_layers = 0;
+  bool shared_boxes = false;
   int subcategories = 0;
   std::string single_label;
 
@@ -41,6 +46,8 @@ struct Recipe {
   std::filesystem::path validation;
   std::map<std::string, float> folder_weights;
   float crowd_power = 0;
+  double label_balance = 0.8;
+  int remembered_pictures = INT32_MAX;
   Augmentation augmentation;
   float box_weight = 0.7F;
   std::filesystem::path teacher_maps;
@@ -48,12 +55,17 @@ struct Recipe {
 
   Sizes sizes;
   int level_step = 4;
+  float largest_size = 0;  ///< Of the objects in crops; 0 for what suits a network of one map.
 
   std::string text;  ///< As it was read.
 };
 
-/// Each YAML document of the file is a stage, which changes the settings of the one before. `layers` and
-/// `widen` apply only in their own stage. Throws Error for an unknown key or an unusable value.
-Recipe read_recipe(const std::filesystem::path& file, int stage);
+/// What `subcat train` uses to fine-tune a network, which may be null.
+Recipe default_recipe_for(const net::Network* start);
+
+/// Each YAML document of the file is a stage, which changes the settings of the one before. `layers`,
+/// `pretrained` and `widen` apply only in their own stage. Throws Error for an unknown key or an unusable
+/// value.
+Recipe read_recipe(const std::filesystem::path& file, int stage, Recipe recipe = {});
 
 }  // namespace subcat::train

@@ -14,7 +14,7 @@ void approach(std::vector<float>& average, const std::vector<float>& values, flo
 
 }  // namespace
 
-Sgd::Sgd(FloatNetwork network, const BatchShape& batch, int ema_steps, int seed)
+Sgd::Sgd(FloatNetwork network, const BatchShape& batch, int ema_steps, int seed, int frozen_layers)
     : network_(std::move(network)),
       gradient_(zeros_like(network_)),
       ema_(network_),
@@ -22,7 +22,8 @@ Sgd::Sgd(FloatNetwork network, const BatchShape& batch, int ema_steps, int seed)
       batch_(batch),
       ema_steps_(ema_steps),
       seed_(seed),
-      passes_(network_, batch) {}
+      frozen_(frozen_layers),
+      passes_(network_, batch, frozen_layers) {}
 
 float Sgd::step(const ExampleSource& source, const LearningRates& rates) {
   const int layers = static_cast<int>(network_.size());
@@ -43,9 +44,12 @@ float Sgd::step(const ExampleSource& source, const LearningRates& rates) {
     passes_.backward(shard);
   });
   const float share = 1 / static_cast<float>(std::min(1 + steps_ / 4, ema_steps_));
-  tbb::parallel_for(0, layers, [&](int i) {
+  tbb::parallel_for(frozen_, layers, [&](int i) {
+    if (network_[i].tied) return;
+    LearningRates own = rates;
+    if (i < rates.backbone_layers) own.hidden *= rates.backbone_share, own.head *= rates.backbone_share;
     passes_.take_gradient(i, gradient_[i]);
-    optimizers_[i].update(network_[i], gradient_[i], rates, steps_);
+    optimizers_[i].update(network_[i], gradient_[i], own, steps_);
     passes_.set_weights(i, network_[i]);
     approach(ema_[i].weights, network_[i].weights, share);
     approach(ema_[i].bias, network_[i].bias, share);
@@ -75,7 +79,9 @@ bool Sgd::restore(std::string_view bytes) {
   bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&steps_), sizeof(steps_)));
   for (auto* values : state())
     bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(values->data()), sizeof(float) * values->size()));
-  for (int i = 0; i < std::ssize(network_); ++i) passes_.set_weights(i, network_[i]);
+  for (int i = 0; i < std::ssize(network_); ++i) {
+    if (!network_[i].tied) passes_.set_weights(i, network_[i]);
+  }
   return true;
 }
 

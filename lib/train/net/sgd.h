@@ -23,7 +23,7 @@ using ExampleSource = std::function<Example(Random&)>;
 class Sgd {
  public:
   /// The EMA forgets with a time constant of `ema_steps`.
-  Sgd(FloatNetwork network, const BatchShape& batch, int ema_steps, int seed);
+  Sgd(FloatNetwork network, const BatchShape& batch, int ema_steps, int seed, int frozen_layers = 0);
 
   /// Returns the mean loss of a crop.
   float step(const ExampleSource& source, const LearningRates& rates);
@@ -44,6 +44,7 @@ class Sgd {
   BatchShape batch_;
   int ema_steps_;
   int seed_;
+  int frozen_;
   int steps_ = 0;
   Backpropagation passes_;
 };

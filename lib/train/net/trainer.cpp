@@ -21,6 +21,7 @@
 namespace subcat::train {
 namespace {
 
+constexpr float kSurelyFound = 0.85F;     // Of the largest size that is learned.
 constexpr size_t kMostDescribed = 1000;   // Pictures.
 constexpr double kStepsPerPicture = 0.2;  // The time that scanning one takes.
 constexpr std::chrono::seconds kCheckpointInterval{10};
@@ -85,10 +86,19 @@ class Training {
         backgrounds_(recipe.augmentation.background + recipe.augmentation.mixup > 0
                          ? bundled_backgrounds()
                          : std::vector<cv::Mat>()) {
-    if (start_ && !recipe.widen && recipe.augmentation.background > 0) self_distillation_.emplace(*start_);
+    if (start_ && start_->template_size() > 1 && !recipe.widen && recipe.augmentation.background > 0)
+      self_distillation_.emplace(*start_);
     if (!recipe.distillation.empty()) distillation_.emplace(dataset.pictures, recipe.teacher_maps);
-    sgd_.emplace(starting_network(), recipe.batch, std::max(steps_in(recipe.ema), 1),
-                 options.seed + options.stage - 1);
+    FloatNetwork network = starting_network();
+    const std::vector<net::LayerShape> shapes = shapes_of(network);
+    for (const int layer : net::outputs_of(shapes)) {
+      if (shapes[layer].output) output_cells_.push_back(net::cell_size_of(shapes, layer + 1));
+    }
+    if (recipe.shared_boxes && output_cells_.empty())
+      throw Error(options.recipe, "shared_boxes needs a network with marked outputs");
+    sgd_.emplace(std::move(network), recipe.batch, std::max(steps_in(recipe.ema), 1),
+                 options.seed + options.stage - 1,
+                 std::min<int>(recipe.frozen_layers, static_cast<int>(shapes.size())));
   }
 
   // Train on most pictures, calibrate on the rest, then finish training on all.
@@ -111,10 +121,18 @@ class Training {
   int steps_in(float share) const { return static_cast<int>(share * static_cast<float>(plan_.steps)); }
   size_t held_backgrounds() const { return backgrounds_.size() / 8; }
 
+  DetectionLoss detection_loss(bool latent = false) const {
+    return {static_cast<int>(labels_.size()), plan_.subcategories, latent, recipe_.box_weight,
+            recipe_.shared_boxes};
+  }
+
   // Its heads are those of the two kinds of distillation, if they are used, and then the templates.
   FloatNetwork starting_network() const {
     Random random{options_.seed};
     FloatNetwork network = start_ ? dequantize_layers(*start_) : random_network(recipe_.layers, random);
+    if (!recipe_.pretrained.empty()) load_pretrained(recipe_.pretrained, network);
+    if (recipe_.widen && start_ && start_->template_size() == 1)
+      throw Error(options_.recipe, "this network cannot be widened");
     if (recipe_.widen) network = widened_by_half(network);
     const auto layers = static_cast<int>(network.size());
     if (self_distillation_) self_distillation_->add_head_to(network);
@@ -123,7 +141,7 @@ class Training {
         throw Error(options_.recipe, fmt::format("the network has no map {} to distil into", map));
       randomize(add_head(network, map, Distillation::kChannels, 1), 0.02F, random);
     }
-    add_templates(network, layers, *base_, labels_, plan_.subcategories);
+    add_templates(network, *base_, labels_, detection_loss());
     return network;
   }
 
@@ -134,7 +152,7 @@ class Training {
       weights.push_back(weight_of(dataset_.pictures[i], recipe_) * (held_.pictures[i] ? held_out_weight : 1));
     return {{dataset_, labels_, store_, plan_, clusters_,
              std::span(backgrounds_).first(backgrounds_.size() - held_backgrounds()), recipe_.batch.side,
-             recipe_.augmentation},
+             recipe_.augmentation, recipe_.label_balance},
             weights};
   }
 
@@ -146,8 +164,11 @@ class Training {
           crop.pieces.empty() ? self_distillation_->goal_for(crop.pixels) : net::Map(), *head++);
     for (const auto& [map, weight] : recipe_.distillation)
       loss += distillation_->loss(crop.pieces, crop.truth, cell_size_of(sgd_->ema(), map), *head++, weight);
-    return loss + DetectionLoss{static_cast<int>(labels_.size()), plan_.subcategories, latent,
-                                recipe_.box_weight}(crop.truth, *head);
+    if (output_cells_.empty()) return loss + detection_loss(latent)(crop.truth, *head);
+    std::vector<HeadMap> maps;
+    maps.reserve(output_cells_.size());
+    for (const int cell_size : output_cells_) maps.push_back({cell_size, *head++});
+    return loss + detection_loss(latent)(crop.truth, maps);
   }
 
   // A warm-up, and then a linear decay.
@@ -166,6 +187,8 @@ class Training {
 
   void train(const std::string& phase, const CropSampler& crops, int until) {
     progress_.begin(phase);
+    constexpr int kStepsPerReport = 200;
+    float recent_loss = 0;
     auto saved = std::chrono::steady_clock::now();
     while (sgd_->steps() < until) {
       const float done = static_cast<float>(sgd_->steps()) / static_cast<float>(plan_.steps);
@@ -175,8 +198,11 @@ class Training {
                          return loss_of(crop, done > recipe_.latent_after, heads);
                        }};
       };
-      if (!std::isfinite(sgd_->step(draw, learning_rates(done))))
-        throw Error("training has diverged; lower the learning rate");
+      const float loss = sgd_->step(draw, learning_rates(done));
+      if (!std::isfinite(loss)) throw Error("training has diverged; lower the learning rate");
+      recent_loss += loss / kStepsPerReport;
+      if (!options_.recipe.empty() && sgd_->steps() % kStepsPerReport == 0)
+        progress_.begin(fmt::format("{}, loss {:.2f}", phase, std::exchange(recent_loss, 0)));
       progress_.advance(1);
       if (std::chrono::steady_clock::now() - saved < kCheckpointInterval) continue;
       checkpoints_.save_bytes(sgd_->save(), phase);
@@ -189,11 +215,12 @@ class Training {
     const auto network = std::make_shared<const net::Network>(
         quantize_layers(sgd_->ema(), recipe_.batch,
                         [&](Random& random) { return Example{crops.draw(random).pixels}; }),
-        plan_.finest_level, recipe_.level_step);
+        plan_.finest_level, recipe_.level_step,
+        recipe_.largest_size > 0 ? kSurelyFound * recipe_.largest_size : net::Network::kLargestOfOneMap);
     Model model;
     for (int label = 0; label < std::ssize(labels_); ++label) {
-      Mixture& mixture = model.mixtures.emplace_back(quantize_mixture(
-          sgd_->ema().back(), label, plan_.subcategories, network, plan_.native_height / net::kCellSize));
+      Mixture& mixture = model.mixtures.emplace_back(
+          quantize_mixture(sgd_->ema(), detection_loss(), label, network, plan_.native_height));
       mixture.label = labels_[label];
       mixture.min_height_factor = plan_.min_height_factor;
       mixture.least_size = recipe_.sizes.least_size;
@@ -228,7 +255,7 @@ class Training {
     for (const Mixture& earlier : base_->mixtures)
       calibrated.mixtures[0].training =
           with_trained_pictures(calibrated.mixtures[0].training, trained_pictures(earlier.training));
-    record_pictures(calibrated, dataset_);
+    record_pictures(calibrated, dataset_, recipe_.remembered_pictures);
     return calibrated;
   }
 
@@ -248,6 +275,7 @@ class Training {
   const std::vector<cv::Mat> backgrounds_;
   std::optional<SelfDistillation> self_distillation_;
   std::optional<Distillation> distillation_;
+  std::vector<int> output_cells_;  // The cell sizes of the marked outputs.
   std::optional<Sgd> sgd_;
 };
 

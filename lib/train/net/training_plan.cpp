@@ -63,8 +63,9 @@ TrainingPlan plan_training(const Dataset& dataset, const std::vector<std::string
                         20);
   plan.native_height = plan.resolution * plan.min_height_factor;
   plan.crop_level = plan.finest_level;
+  if (recipe.largest_size > 0) plan.band.most = recipe.largest_size;
   if (recipe.sizes.least_size == 0) return plan;
-  plan.resolution = INFINITY;
+  plan.resolution = recipe.sizes.resolution;
   plan.finest_level = kUsualFinestLevel;
   plan.crop_level = recipe.sizes.crop_level;
   plan.band.least = recipe.sizes.least_size;

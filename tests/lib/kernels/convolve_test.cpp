@@ -18,8 +18,9 @@ struct RowCase {
   Bytes input, skip;
   std::vector<int8_t> weights;
   std::vector<float> gains, biases, skip_gains;
+  bool depthwise = false;
 
-  int fan_in() const { return size * size * inputs; }
+  int fan_in() const { return size * size * (depthwise ? 1 : inputs); }
   int row_bytes() const { return ((columns - 1) * stride + size) * inputs; }
 
   void fill(Dice& dice) {
@@ -43,9 +44,11 @@ struct RowCase {
     for (int x = 0; x < columns; ++x) {
       for (int c = 0; c < channels; ++c) {
         int sum = 0;
-        for (int i = 0; i < fan_in(); ++i)
-          sum += weights[c * fan_in() + i] *
+        for (int weight = 0; weight < fan_in(); ++weight) {
+          const int i = depthwise ? weight * inputs + c : weight;
+          sum += weights[c * fan_in() + weight] *
                  input[i / (size * inputs) * row_bytes() + x * stride * inputs + i % (size * inputs)];
+        }
         float value = static_cast<float>(sum) * gains[c] + biases[c];
         if (!skip.empty())
           value += static_cast<float>(skip[(x >> skip_shift) * channels + c]) * skip_gains[c];
@@ -56,19 +59,14 @@ struct RowCase {
   }
 
   void expect_plain() const {
-    std::vector<int8_t> packed;
-    for (int first = 0; first < channels; first += kernels::kConvolutionBlock) {
-      for (int i = 0; i < fan_in(); i += 4) {
-        for (int c = first; c < first + kernels::kConvolutionBlock; ++c)
-          std::copy_n(&weights[c * fan_in() + i], 4, std::back_inserter(packed));
-      }
-    }
+    const auto packed =
+        depthwise ? kernels::pack_depthwise(weights, size) : kernels::PackedWeights(weights, channels);
     const Bytes wanted = plain();
     const auto check = [&](kernels::Convolve* convolve) {
       Bytes output(wanted.size());
       convolve({input.data(), row_bytes(), stride * inputs, size, size * inputs, channels, packed.data(),
                 gains.data(), biases.data(), skip_gains.data(), skip.empty() ? nullptr : skip.data(),
-                std::max(skip_shift, 0), columns, output.data()});
+                std::max(skip_shift, 0), columns, output.data(), depthwise});
       EXPECT_EQ(output, wanted);
     };
     on_every_target([&] { check(kernels::convolve); });
@@ -83,6 +81,17 @@ TEST(Convolution, MatchesThePlainVersion) {
   for (int trial = 0; trial < 84; ++trial) {
     RowCase row{16 * dice.roll(1, 3), 16 * (1 + trial % 7), trial % 5 == 0 ? 1 : 3,
                 dice.roll(1, 2),      1 + trial % 19,       trial % 3 - 1};
+    row.fill(dice);
+    row.expect_plain();
+  }
+}
+
+TEST(Convolution, DepthwiseMatchesThePlainVersion) {
+  Dice dice;
+  for (int trial = 0; trial < 36; ++trial) {
+    const int channels = 16 * dice.roll(1, 5);
+    RowCase row{channels, channels, 3 + trial % 2 * 2, 1 + trial / 2 % 2, 1 + trial / 4, -1};
+    row.depthwise = true;
     row.fill(dice);
     row.expect_plain();
   }

@@ -130,9 +130,12 @@ TEST_F(TrainNet, ARecipeTrainsFromRandomWeightsInStages) {
   write_lamp_set("more", 6, 2);
   write("r.yaml", R"(layers:
   - {channels: 16, size: 3, stride: 2}
-  - {channels: 16, size: 3, stride: 2}
-  - {channels: 32, size: 3, stride: 2, name: last}
-  - {channels: 32, size: 3, add: last}
+  - {channels: 32, size: 3, stride: 2, linear: true, name: fine}
+  - {channels: 32, size: 5, stride: 2, depthwise: true, name: coarse}
+  - {channels: 32, size: 5, depthwise: true, linear: true}
+  - {channels: 32, add: coarse, name: top, output: true}
+  - {channels: 32, from: fine, add: top, output: true}
+shared_boxes: true
 steps: 120
 crop_side: 192
 learning_rate: 0.02
@@ -140,13 +143,16 @@ validation: held
 held_out_until: 1
 augmentation: {background: 0, mixup: 0}
 ---
-augmentation: {occlude: 0.1, bad_light: 0.1, low_resolution: 0.1, motion_blur: 0.1, close_up: 0.1}
+augmentation: {tile: 0.5, occlude: 0.1, bad_light: 0.1, low_resolution: 0.1, motion_blur: 0.1, close_up: 0.1}
 )");
   output_of("subcat train lamps --recipe r.yaml -o 1.subcat");
   EXPECT_THAT(output_of("subcat train lamps --recipe r.yaml --stage 2 --from 1.subcat --json -o 2.subcat"),
               HasSubstr("\"stage\":2"));
-  EXPECT_THAT(output_of("subcat inspect 2.subcat"), HasSubstr("4 layers"));
+  EXPECT_THAT(output_of("subcat inspect 2.subcat"), HasSubstr("6 layers"));
+  EXPECT_THAT(contents("2.subcat"), HasSubstr(R"("version":"3")"));
   EXPECT_GT(mean_ap("2.subcat", "more"), 80);
+  output_of("subcat train lamps --from 2.subcat --label red -k 2 --effort 0.2 -o 3.subcat");
+  EXPECT_GT(mean_ap("3.subcat", "more"), 80);
 }
 
 }  // namespace

@@ -11,15 +11,17 @@
 namespace subcat::test {
 namespace {
 
-// The loss is a fixed random mixture of the head's outputs, over two shards of a crop each.
+// The loss is a fixed random mixture of the heads' outputs, over two shards of a crop each.
 // The second crop has half the rows of cells.
-class Gradients : public testing::Test {
+class Gradients : public testing::TestWithParam<train::FloatNetwork (*)()> {
  protected:
   static constexpr train::BatchShape kBatch{2, 1, 64};
 
   Gradients() {
     train::Random random{2};
-    randomize(add_head(network, 7, 16, 3), 1, random);
+    const std::vector<int> outputs = net::outputs_of(shapes_of(network));
+    randomize(add_head(network, outputs[0] + 1, 16, outputs.size() == 1 ? 3 : 1), 1, random);
+    if (outputs.size() > 1) tie_head(network, outputs[1] + 1);
     for (float& weight : mixture) weight = random.uniform(-1, 1);
     for (cv::Mat& crop : crops) cv::RNG(random()).fill(crop, cv::RNG::UNIFORM, 0, 256);
   }
@@ -27,8 +29,9 @@ class Gradients : public testing::Test {
   double plain_loss(const train::FloatNetwork& weights) const {
     double loss = 0;
     for (const cv::Mat& crop : crops) {
-      const FloatMap head = plain_maps(weights, train::planes_of(crop)).back();
-      loss = std::inner_product(head.values.begin(), head.values.end(), mixture.begin(), loss);
+      const std::vector<FloatMap> maps = plain_maps(weights, train::planes_of(crop));
+      for (const FloatMap& head : std::span(maps).subspan(first_head + 1))
+        loss = std::inner_product(head.values.begin(), head.values.end(), mixture.begin(), loss);
     }
     return loss;
   }
@@ -38,26 +41,29 @@ class Gradients : public testing::Test {
     for (int shard = 0; shard < kBatch.shards; ++shard) {
       passes.set_crop(shard, 0, crops.at(shard));
       passes.forward(shard);
-      const std::span<float> head = passes.head_output(shard, 0, 7);
-      const size_t used = head.size() / (shard + 1);
-      std::fill(std::copy_n(mixture.begin(), used, head.begin()), head.end(), 0.F);
+      for (int layer = first_head; layer < std::ssize(network); ++layer) {
+        const std::span<float> head = passes.head_output(shard, 0, layer);
+        std::fill(std::copy_n(mixture.begin(), head.size() / (shard + 1), head.begin()), head.end(), 0.F);
+      }
       passes.backward(shard);
     }
     train::FloatNetwork result = zeros_like(network);
-    for (int i = frozen; i < std::ssize(network); ++i) passes.take_gradient(i, result[i]);
+    for (int i = frozen; i <= first_head; ++i) passes.take_gradient(i, result[i]);
     return result;
   }
 
-  train::FloatNetwork network = small_network();
+  train::FloatNetwork network = GetParam()();
+  const int first_head = static_cast<int>(network.size());
   std::array<cv::Mat, 2> crops{cv::Mat(64, 64, CV_8UC3), cv::Mat(29, 45, CV_8UC3)};
-  std::array<float, size_t{4} * 4 * 16> mixture{};
+  std::array<float, size_t{8} * 8 * 16> mixture{};
 };
+INSTANTIATE_TEST_SUITE_P(, Gradients, testing::Values(small_network, small_backbone));
 
 // Along the gradient, the loss rises by its length. Along any other direction, by its projection.
-TEST_F(Gradients, AreTheSlopesOfThePlainNetwork) {
+TEST_P(Gradients, AreTheSlopesOfThePlainNetwork) {
   constexpr float kStep = 5e-4F;
   const train::FloatNetwork found = gradient(train::Backpropagation::Precision::kFloat);
-  for (size_t i = 0; i < network.size(); ++i) {
+  for (int i = 0; i <= first_head; ++i) {
     for (const auto values : {&train::FloatLayer::weights, &train::FloatLayer::bias}) {
       const cv::Mat slopes(found[i].*values);
       for (const double scatter : {0.0, 1.0}) {
@@ -77,11 +83,11 @@ TEST_F(Gradients, AreTheSlopesOfThePlainNetwork) {
   }
 }
 
-TEST_F(Gradients, AreNearlyTheSameAtTheFastestPrecisionAndAboveFrozenLayers) {
+TEST_P(Gradients, AreNearlyTheSameAtTheFastestPrecisionAndAboveFrozenLayers) {
   const train::FloatNetwork exact = gradient(train::Backpropagation::Precision::kFloat);
   for (const int frozen : {0, 3}) {
     const train::FloatNetwork fast = gradient(train::Backpropagation::Precision::kFastest, frozen);
-    for (size_t i = frozen; i < network.size(); ++i)
+    for (int i = frozen; i <= first_head; ++i)
       EXPECT_LT(cv::norm(fast[i].weights, exact[i].weights, cv::NORM_L2 | cv::NORM_RELATIVE), 0.2)
           << "layer " << i;
   }

@@ -33,6 +33,19 @@ TEST_F(Recipes, AMistakeIsNamed) {
   }
 }
 
+TEST_F(Recipes, PretrainedWeightsFillWholeLayers) {
+  train::Random random{0};
+  train::FloatNetwork network = train::random_network({{0, 16, 1}, {1, 16, 1}}, random);
+  const train::FloatLayer second = network[1];
+  const std::vector<float> halves(size_t{16} * 17, 0.5F);
+  write("weights", {reinterpret_cast<const char*>(halves.data()), sizeof(float) * halves.size()});
+  load_pretrained("weights", network);
+  EXPECT_EQ(network[0].bias.back(), 0.5F);
+  EXPECT_EQ(network[1].weights, second.weights);
+  write("weights", contents("weights") + "more");
+  EXPECT_THAT(error_of([&] { load_pretrained("weights", network); }), HasSubstr("does not fit"));
+}
+
 TEST_F(Recipes, TheBundledOnesAreValid) {
   for (const auto& file : std::filesystem::directory_iterator(source_path("models/recipes"))) {
     int stage = 1;
