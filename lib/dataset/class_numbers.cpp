@@ -44,6 +44,7 @@ class ClassTable {
       }
     }
     std::vector<Class> all;
+    all.reserve(by_id_.size() + unnumbered_.size());
     for (const auto& [id, label] : by_id_) all.push_back({label, id});
     for (const auto& entry : unnumbered_) all.push_back({entry.second, all.empty() ? 1 : all.back().id + 1});
     return all;

@@ -293,8 +293,9 @@ void Tracker::start_tracks(std::vector<Sighting>& sightings, double time) {
 // of age.
 void Tracker::join_twins(double time) {
   constexpr double kYoungSeconds = 1;
-  for (size_t i = tracks_.size(); i-- > 0 && time - tracks_[i].begun < kYoungSeconds;) {
+  for (size_t i = tracks_.size(); i-- > 0;) {
     const Track& young = tracks_[i];
+    if (time - young.begun >= kYoungSeconds) break;
     const auto end = tracks_.begin() + static_cast<ptrdiff_t>(i);
     const auto older = std::find_if(tracks_.begin(), end, [&](const Track& other) {
       return other.misses <= 1 && other.latest.label != young.latest.label &&

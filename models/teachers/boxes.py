@@ -40,7 +40,9 @@ class Box:
         return self.shared(other) > 0.6 * self.width * self.height
 
     def scaled(self, factor: float) -> "Box":
-        return replace(self, x=factor * self.x, y=factor * self.y, width=factor * self.width, height=factor * self.height)
+        return replace(
+            self, x=factor * self.x, y=factor * self.y, width=factor * self.width, height=factor * self.height
+        )
 
     def as_annotation(self, width: int, height: int) -> dict[str, object]:
         x, y = max(self.x, 0), max(self.y, 0)
@@ -64,5 +66,7 @@ def coco_boxes(file: Path) -> dict[str, list[Box]]:
     boxes: dict[int, list[Box]] = {entry["id"]: [] for entry in data["images"]}
     for entry in data["annotations"]:
         x, y, width, height = entry["bbox"]
-        boxes[entry["image_id"]].append(Box(names[entry["category_id"]], x, y, width, height, crowd=entry["iscrowd"] == 1))
+        boxes[entry["image_id"]].append(
+            Box(names[entry["category_id"]], x, y, width, height, crowd=entry["iscrowd"] == 1)
+        )
     return {entry["file_name"]: boxes[entry["id"]] for entry in data["images"]}

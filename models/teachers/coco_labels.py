@@ -82,7 +82,7 @@ def labelled_pictures(data: Path, pictures: Path, names: dict[int, str]) -> Iter
     }
     to_coco = {voc: coco for coco, voc in VOC_NAMES.items()}
     for file in sorted(LABELS.glob("*.xz")):
-        heading, *entries = map(json.loads, lzma.open(file, "rt"))
+        heading, *entries = map(json.loads, lzma.decompress(file.read_bytes()).splitlines())
         source = heading["source"]
         for entry in (entry for entry in entries if "boxes" in entry):
             path = (pictures if "/" in source else data) / source / entry["path"]
@@ -108,7 +108,10 @@ def small_enough(picture: Picture, copy: Path) -> Picture:
 
 def as_coco(pictures: list[Picture], names: dict[int, str]) -> str:
     numbers = {name: number for number, name in names.items()}
-    images = [{"id": i, "file_name": str(each.path), "width": each.width, "height": each.height} for i, each in enumerate(pictures)]
+    images = [
+        {"id": i, "file_name": str(each.path), "width": each.width, "height": each.height}
+        for i, each in enumerate(pictures)
+    ]
     annotations = [
         box.as_annotation(each.width, each.height) | {"image_id": i, "category_id": numbers[box.label]}
         for i, each in enumerate(pictures)

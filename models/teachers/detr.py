@@ -6,6 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import openvino
+from numpy.typing import NDArray
 from transformers import AutoConfig
 
 MODEL = "facebook/detr-resnet-50"
@@ -16,7 +17,7 @@ MOST_ENLARGEMENT = 1.8
 LEAST_SCORE = 0.3
 
 
-def as_input(bgr: cv2.typing.MatLike, megapixels: float) -> np.ndarray:
+def as_input(bgr: cv2.typing.MatLike, megapixels: float) -> NDArray[np.float32]:
     height, width = bgr.shape[:2]
     scale = min(MOST_ENLARGEMENT, (1e6 * megapixels / (width * height)) ** 0.5)
     size = [max(round(scale * side / STRIDE), 2) * STRIDE for side in (width, height)]

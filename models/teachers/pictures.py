@@ -1,12 +1,13 @@
 """Lists the pictures that the bundled models may learn from."""
 
+import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
-import tomllib
+from numpy.typing import NDArray
 
 SOURCES = Path(__file__).parent.parent / "sources.toml"
 EXTENSIONS = {".jpg", ".jpeg", ".png"}
@@ -46,7 +47,7 @@ def training_sources(data: Path, pictures: Path) -> Iterator[Source]:
         yield Source(name, pictures / name, found, entry["commits"], entry.get("megapixels", Source.megapixels))
 
 
-def perceptual_hash(picture: cv2.typing.MatLike) -> np.ndarray:
+def perceptual_hash(picture: cv2.typing.MatLike) -> NDArray[np.bool_]:
     grey = cv2.cvtColor(cv2.resize(picture, (32, 32), interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2GRAY)
     return np.asarray(cv2.dct(grey.astype(np.float32))[:8, :8].ravel() > 0)
 

@@ -33,7 +33,7 @@ Clip Clip::resized(cv::Size size) const {
 const Clip& vtest() {
   static const Clip clip = [] {
     Clip result;
-    tool::VideoReader reader(test::kVtest);
+    tool::VideoReader reader({test::kVtest});
     while (const auto next = reader.next_frame()) {
       const tool::VideoFrame& frame = *next;
       const gst::MappedFrame mapped(frame.buffer.get(), frame.info, GST_MAP_READ);

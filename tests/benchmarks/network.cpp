@@ -36,7 +36,7 @@ void show_network() {
                work / seconds / 1e9,
                widest && peak > 0 ? fmt::format("{:.0f}%", 100 * work / seconds / peak) : "");
   };
-  for (const char* name : {"person", "voc20"}) row(name, true);
+  for (const char* name : {"person", "voc20", "coco"}) row(name, true);
   if ((hwy::SupportedTargets() & HWY_AVX3_DL) != 0) {
     hwy::SetSupportedTargetsForTest(HWY_AVX2);
     row("person", false);
@@ -44,7 +44,7 @@ void show_network() {
   }
 
   Table whole("A 640x480 frame in BGR");
-  for (const char* name : {"person", "face", "voc20"})
+  for (const char* name : {"person", "face", "voc20", "coco"})
     whole.add(fmt::format("`{}`", name), measure(vga(), detector(name, {.threads = 1}, {})));
   Tracker tracker;
   int frame = 0;

@@ -7,6 +7,7 @@
 
 #include "data.h"
 #include "io/files.h"
+#include "io/text.h"
 #include "rivals.h"
 
 namespace subcat::bench {
@@ -67,7 +68,7 @@ Contender opencv_hog(bool thorough) {
 Contender opencv_dpm(bool thorough) {
   const auto file = test::data_path("peers/inriaperson.xml");
   if (!exists(file)) return {};
-  std::string xml = read_file(file, train::kMaxSmallFileBytes);
+  std::string xml = read_file(file, kMaxSmallFileBytes);
   for (const char* tag : {"ScoreThreshold", "PrunThreshold"}) {
     if (thorough) lower_numbers(xml, tag);
   }

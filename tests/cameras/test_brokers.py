@@ -36,7 +36,7 @@ def test_a_camera_keeps_its_client_id_and_loses_the_sensors_of_lines_that_are_go
 
     for line in "old", "new":
         job = count(start, rtsp, f"mqtt://127.0.0.1:{port}", line)
-        wait_until(lambda: sensors() == {line})  # noqa: B023
+        wait_until(lambda: sensors() == {line})
         job.kill()
     connections = [line for line in Path("broker.log").read_text().splitlines() if "New client connected" in line]
     assert len({line.split(" as ")[1].split()[0] for line in connections} - {"test"}) == 1

@@ -51,11 +51,14 @@ def test_mjpeg_over_http(start, web):
 
 
 def test_a_file_over_http_is_read_once_with_its_sound(start, web):
-    subprocess.run("ffmpeg -v error -f lavfi -i testsrc=r=7 -f lavfi -i sine -t 1 a.mp4".split(), check=True)
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc=r=7", "-f", "lavfi", "-i", "sine", "-t", "1", "a.mp4"],
+        check=True,
+    )
     assert detect(start, f"{web}/a.mp4?key=hunter2", "-o", "copy.mp4").wait(60) == 0
     assert [record["frame"] for record in lines_of(Path("log"))] == list(range(7))
     assert "hunter2" not in Path("log").read_text()
-    assert b"codec_type=audio" in subprocess.check_output("ffprobe -v error -show_streams copy.mp4".split())
+    assert b"codec_type=audio" in subprocess.check_output(["ffprobe", "-v", "error", "-show_streams", "copy.mp4"])
     assert detect(start, f"{web}/lamp.png").wait(60) == 0
     assert len(lines_of(Path("log"))) == 1
     assert detect(start, f"{web}/gone.mp4").wait(60) == 1
@@ -104,7 +107,18 @@ def test_a_decoder_that_keeps_its_frames_on_a_gpu_is_passed_over(start):
 
 def test_a_files_run_adds_to_a_cameras_history_which_a_kill_leaves_nearly_whole(start):
     start_camera(start, port := free_port())
-    count = ["subcat", "count", "--model", MODEL, "--zone", "z:0,0,240,0,240,128,0,128", "--csv", "t.csv", "--log", "log"]
+    count = [
+        "subcat",
+        "count",
+        "--model",
+        MODEL,
+        "--zone",
+        "z:0,0,240,0,240,128,0,128",
+        "--csv",
+        "t.csv",
+        "--log",
+        "log",
+    ]
     job = start(*count, "--every", "1d", f"rtsp://user:{PASSWORD}@127.0.0.1:{port}/camera")
     wait_until(lambda: Path("t.csv").exists() and ",,,1," in Path("t.csv").read_text())
     job.kill()

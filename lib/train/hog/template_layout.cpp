@@ -65,7 +65,7 @@ class EnergyMap {
 Subcategory plan_root(const std::vector<Box>& members, int max_cells) {
   constexpr float kCellPixels = 6;  // For the smaller members.
   constexpr float kLeastCells = 24;
-  constexpr float kContext = 1;  // Cells added to each axis, before rounding.
+  constexpr float kAddedCells = 1;  // Cells added to each axis, before rounding.
   std::vector<float> aspects;
   std::vector<float> areas;
   for (const Box& box : members) {
@@ -75,11 +75,12 @@ Subcategory plan_root(const std::vector<Box>& members, int max_cells) {
   const float aspect = quantile(aspects, 0.5);
   const float cells = std::min(std::max(quantile(areas, 0.2) / (kCellPixels * kCellPixels), kLeastCells),
                                static_cast<float>(max_cells));
-  const float longer = std::min(std::sqrt(cells * std::max(aspect, 1 / aspect)), kMaxRootSide - kContext - 1);
+  const float longer =
+      std::min(std::sqrt(cells * std::max(aspect, 1 / aspect)), kMaxRootSide - kAddedCells - 1);
   Subcategory subcategory;
   subcategory.object_columns = std::max(aspect >= 1 ? longer : longer * aspect, 0.5F);
   subcategory.object_rows = std::max(aspect >= 1 ? longer / aspect : longer, 0.5F);
-  const auto side = [&](float object) { return static_cast<int>(std::ceil(object + kContext - 0.49F)); };
+  const auto side = [&](float object) { return static_cast<int>(std::ceil(object + kAddedCells - 0.49F)); };
   subcategory.root = blank_filter(side(subcategory.object_columns), side(subcategory.object_rows),
                                   hog_extractor()->traits().channels);
   subcategory.gate = subcategory.root;

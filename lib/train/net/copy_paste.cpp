@@ -6,7 +6,7 @@ namespace subcat::train {
 namespace {
 
 constexpr int kCutoutHeight = 160;
-constexpr float kCell = net::kCellSize;
+constexpr float kCellPixels = net::kCellSize;
 
 bool is_walker(const Box& box) { return box.width < 0.5F * box.height && box.width > 0.2F * box.height; }
 
@@ -66,10 +66,11 @@ void CopyPaste::add_one(LabelledCrop& crop, int label, Random& random) const {
   cv::Point2f middle(random.uniform(0, room.width), random.uniform(0, room.height));
   if (!targets.empty() && random.happens(0.8F)) {
     const Box beside = targets[random.between(0, static_cast<int>(targets.size()) - 1)].box;
-    if (const float tall = beside.height * kCell; is_walker(beside) && tall > 44 && tall < kCutoutHeight) {
+    if (const float tall = beside.height * kCellPixels;
+        is_walker(beside) && tall > 44 && tall < kCutoutHeight) {
       height = tall * random.uniform(0.85F, 1.2F);
-      middle = {beside.center_x() * kCell + random.uniform(-0.55F, 0.55F) * tall,
-                beside.center_y() * kCell + random.uniform(-0.1F, 1) * random.uniform(0, 0.9F) * tall};
+      middle = {beside.center_x() * kCellPixels + random.uniform(-0.55F, 0.55F) * tall,
+                beside.center_y() * kCellPixels + random.uniform(-0.1F, 1) * random.uniform(0, 0.9F) * tall};
     }
   }
   const cv::Size size(cvRound(height * static_cast<float>(cutout.cols) / kCutoutHeight), cvRound(height));

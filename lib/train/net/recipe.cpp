@@ -15,11 +15,12 @@ namespace {
 // One YAML mapping, all of whose keys must be taken.
 class Section {
  public:
-  Section(const YAML::Node& node, const std::function<void(Section&)>& read) : node_(node) {
+  static void visit(const YAML::Node& node, const std::function<void(Section&)>& read) {
     if (!node.IsMap() && !node.IsNull()) refuse(node, "there must be keys and values here");
-    read(*this);
+    Section section(node);
+    read(section);
     for (const auto& entry : node) {
-      if (std::ranges::count(taken_, entry.first.Scalar()) == 0)
+      if (std::ranges::count(section.taken_, entry.first.Scalar()) == 0)
         refuse(entry.first, fmt::format("\"{}\" is no setting", entry.first.Scalar()));
     }
   }
@@ -44,10 +45,12 @@ class Section {
   }
 
   void inside(const std::string& key, const std::function<void(Section&)>& read) {
-    if (const YAML::Node given = take(key)) Section(given, read);
+    if (const YAML::Node given = take(key)) Section::visit(given, read);
   }
 
  private:
+  explicit Section(const YAML::Node& node) : node_(node) {}
+
   const YAML::Node node_;
   std::vector<std::string> taken_;
 };
@@ -58,7 +61,7 @@ std::vector<net::LayerShape> read_layers(const YAML::Node& table) {
   std::map<std::string, int> maps;
   for (const YAML::Node& row : table) {
     net::LayerShape shape{.input = static_cast<int>(layers.size()), .size = 1};
-    Section(row, [&](Section& read) {
+    Section::visit(row, [&](Section& read) {
       read("channels", shape.channels, 1, net::kMaxChannels);
       read("size", shape.size, 1, 5);
       read("depthwise", shape.depthwise);
@@ -178,7 +181,7 @@ Recipe read_recipe(const std::filesystem::path& file, int stage, Recipe recipe) 
     if (stage < 1 || stage > std::ssize(stages))
       throw Error(fmt::format("it has {} stages, so there is no stage {}", stages.size(), stage));
     for (const YAML::Node& node : std::span(stages).first(stage)) {
-      Section(node, [&](Section& read) { read_stage(read, recipe); });
+      Section::visit(node, [&](Section& read) { read_stage(read, recipe); });
       recipe.text += YAML::Dump(node);
     }
     return recipe;
