@@ -20,8 +20,8 @@ using Path = std::filesystem::path;
 template <typename Work>
 auto interruptibly(const py::object& progress, const Work& work) {
   struct Stopped {};
-  std::mutex mutex;  // Guards the next two.
-  bool stop = false;
+  std::atomic<bool> stop = false;
+  std::mutex mutex;  // Guards `latest`.
   std::optional<std::pair<double, std::string>> latest;
   auto result = std::async(std::launch::async, work, [&](double done, const std::string& step) {
     const std::lock_guard lock(mutex);
@@ -35,11 +35,13 @@ auto interruptibly(const py::object& progress, const Work& work) {
   try {
     while (!is_ready()) {
       if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-      const auto report = (std::lock_guard(mutex), std::exchange(latest, std::nullopt));
+      std::unique_lock lock(mutex);
+      const auto report = std::exchange(latest, std::nullopt);
+      lock.unlock();
       if (report && !progress.is_none()) progress(report->first, report->second);
     }
   } catch (...) {
-    (std::lock_guard(mutex), stop = true);
+    stop = true;
     while (!is_ready()) continue;
     throw;
   }

@@ -60,7 +60,8 @@ std::vector<std::string> csv_fields(const std::string& line, char separator) {
 }
 
 char separator_of(const std::string& line) {
-  return std::ranges::max({',', ';', '\t', '|'}, {}, [&](char c) { return csv_fields(line, c).size(); });
+  return *std::ranges::max_element(std::string_view(",;\t|"), {},
+                                   [&](char c) { return csv_fields(line, c).size(); });
 }
 
 std::vector<CsvRow> csv_rows(std::span<const std::string> lines, char separator, int first_line) {
@@ -78,7 +79,7 @@ std::vector<CsvRow> read_csv_rows(const std::filesystem::path& file) {
                                  [&](const std::string& line) { return csv_fields(line, c).size() > 1; });
   };
   try {
-    return csv_rows(lines, std::ranges::max({',', ';', '\t'}, {}, lines_parted_by));
+    return csv_rows(lines, *std::ranges::max_element(std::string_view(",;\t"), {}, lines_parted_by));
   } catch (const Error& error) {
     throw Error(file, error.what());
   }

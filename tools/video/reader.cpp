@@ -58,7 +58,9 @@ void VideoReader::feed(GstAppSrc* source) {
         queue_sound(std::move(*packet));
         continue;
       }
-      (std::lock_guard(mutex_), stamps_.push_back(packet->time));
+      std::unique_lock lock(mutex_);
+      stamps_.push_back(packet->time);
+      lock.unlock();
       gst_app_src_push_sample(source, packet->sample.get());
       return;
     }
