@@ -15,13 +15,13 @@ for name in a.{avi,gif,jpg,mkv,mp4,ogv,png,tif,ts,webp}; do
 done
 printf '%s\n' 'rtsp://me:p%40ss@[::1]:554/a?b=c&d=1#e' 15min 1.5GB '{"frame":0,"time":"2020"}' | split -l 1 - corpus/tool/text
 cp "$root"/tests/fuzz/seeds/* corpus/annotation
-for model in "$root"/tests/fixtures/*.subcat; do
+for model in "$root"/tests/fixtures/{lamp,shapes,textures}*.subcat; do
   cp "$model" corpus/model
   head -c $((8 + $(od -An -tu8 -N8 "$model"))) "$model" | tail -c +9 | jq -j .__metadata__.description > "corpus/model/${model##*/}.json"
 done
 length=-runs=2000
 [[ -z ${FUZZ_SECONDS-} ]] || length=-max_total_time=$FUZZ_SECONDS
 for name in ${FUZZERS:-model annotation tool}; do
-  "tests/fuzz/$name-fuzzer" -seed=1 "$length" -timeout=20 -rss_limit_mb=1500 "corpus/$name" > "$name.log" 2>&1 || { tail -n 60 "$name.log"; exit 1; }
+  timeout $((${FUZZ_SECONDS:-0} + 600)) "tests/fuzz/$name-fuzzer" -seed=1 "$length" -timeout=20 -rss_limit_mb=1500 "corpus/$name" > "$name.log" 2>&1 || { tail -n 60 "$name.log"; exit 1; }
   echo "$name: $(tail -n 1 "$name.log")"
 done

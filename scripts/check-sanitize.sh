@@ -14,8 +14,8 @@ LD_PRELOAD="$(clang++ -print-file-name="libclang_rt.asan-$(uname -m).so") $(c++ 
 END
 chmod +x "$folder/bin/gst-launch-1.0"
 export PATH=$folder/bin:$PATH GST_REGISTRY_FORK=no GST_REGISTRY=$folder/registry.bin G_SLICE=always-malloc
-# The soak measures the heap, and the leaks tracer leaks its own name. The whole demo would take minutes.
-export SUBCAT_DATA=$folder/no-data GTEST_FILTER='-Soak.*:*TheDemoFindsTheWalkers'
+# The soak measures the heap, and the leaks tracer leaks its own name. Python cannot load a sanitized plugin.
+export SUBCAT_DATA=$folder/no-data GTEST_FILTER='-Soak.*:Python.*'
 build_quietly "$folder" suite-{kernels,lib,train,plugins,threads,tools}
 # Filling the registry loads every plugin on the machine, and their leaks are not ours.
 GST_PLUGIN_PATH=$folder/plugins ASAN_OPTIONS=detect_leaks=0 gst-launch-1.0 -q fakesrc num-buffers=1 ! fakesink

@@ -14,6 +14,8 @@ build_packages=(
 )
 test_packages=(libgtest-dev libgmock-dev libheif-examples opencv-doc ffmpeg jq openssl mosquitto{,-clients} pybind11-dev
   python3-{dev,gi,numpy,opencv,pil,pytest} gir1.2-{gst-plugins-base,gst-rtsp-server}-1.0)
+# Debian 13 has libheif's encoders apart.
+if grep -qs '^VERSION_ID="13' /etc/os-release; then test_packages+=(libheif-plugin-{aomenc,x265}); fi
 with_python=(-Dpython=true -Dpython_program=/usr/bin/python3)
 bench_packages=(libopencv-{objdetect,contrib}-dev opencv-doc time)
 

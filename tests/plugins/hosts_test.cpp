@@ -37,8 +37,6 @@ TEST_F(Bus, GivesASlowReaderEveryMessage) {
   EXPECT_EQ(read + harness.messages(GST_MESSAGE_ELEMENT).size(), 1500);
 }
 
-// A stock Python cannot load a sanitized plugin.
-#ifndef __SANITIZE_ADDRESS__
 TEST_F(Python, GetsErrorsOnTheBusWhicheverLibraryCameFirst) {
   write("app.py", R"(
 import ctypes, sys
@@ -58,7 +56,6 @@ for element in "subcatdetect model=gone", "subcatcount lines=a:1", "subcatjson l
                 testing::ContainsRegex("gone.*line \"a.*No space left.*put subcatdetect upstream"));
   }
 }
-#endif
 
 }  // namespace
 }  // namespace subcat::test

@@ -1,6 +1,7 @@
 #include "video/writer.h"
 
 #include <fmt/core.h>
+#include <gst/base/base.h>
 #include <gst/tag/tag.h>
 
 #include <algorithm>
@@ -272,9 +273,13 @@ void VideoWriter::write(const std::vector<SoundPacket>& packets) {
   }
 }
 
-// Matroska's muxer leaves an empty track out. In other files it needs some format, or they are unreadable.
+// Matroska's muxer leaves an empty track out, but as an aggregator it would wait for that track's format for
+// ever. In other files the track needs some format, or they are unreadable.
 void VideoWriter::end_sound(size_t track) {
-  if (const auto silent = silent_.extract(track); silent && !is_matroska(container_)) {
+  const auto silent = silent_.extract(track);
+  if (silent && is_matroska(container_) && GST_IS_AGGREGATOR_PAD(silent.mapped()))
+    gst_element_release_request_pad(GST_PAD_PARENT(silent.mapped()), silent.mapped());
+  if (silent && !is_matroska(container_)) {
     g_autoptr(GstCaps) format = gst_caps_fixate(gst_pad_get_pad_template_caps(silent.mapped()));
     gst_caps_set_simple(format, "rate", G_TYPE_INT, 48000, nullptr);
     gst_pad_send_event(silent.mapped(), gst_event_new_stream_start("silence"));

@@ -61,11 +61,13 @@ cv::Mat decode_with_opencv(std::string_view bytes) {
   try {
     const cv::_InputArray input(reinterpret_cast<const uint8_t*>(bytes.data()),
                                 static_cast<int>(bytes.size()));
-    if (!bytes.empty()) cv::imdecode(input, cv::IMREAD_UNCHANGED, &pixels);
+    // Only the result tells of a failure: some releases leave `pixels` half written.
+    if (!bytes.empty() && cv::imdecode(input, cv::IMREAD_UNCHANGED, &pixels).empty()) pixels.release();
   } catch (const cv::Exception& error) {
     require_within_limits(allocator.asked);
     throw Error(error.err);
   }
+  require_within_limits(allocator.asked);
   if (pixels.empty()) throw Error("the decoder gave up");
   pixels.allocator = nullptr;
   return pixels;

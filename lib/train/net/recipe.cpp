@@ -5,6 +5,7 @@
 
 #include "detect/net/network.h"
 #include "io/files.h"
+#include "io/text.h"
 #include "subcat/error.h"
 #include "subcat/model.h"
 #include "subcat/scaled_frame.h"
@@ -152,6 +153,21 @@ void read_stage(Section& read, Recipe& r) {
   read("level_step", r.level_step, 1, 5);
 }
 
+// yaml-cpp's own LoadAll never ends on a stray comma. Each document keeps the numbers of its lines.
+std::vector<YAML::Node> documents_of(const std::string& text) {
+  std::vector<YAML::Node> documents;
+  std::string document;
+  for (const std::string& line : split_lines(text + "\n---", "\r")) {
+    if (!line.starts_with("---")) {
+      document += line + '\n';
+      continue;
+    }
+    if (const YAML::Node node = YAML::Load(document); !node.IsNull()) documents.push_back(node);
+    document.assign(std::ranges::count(document, '\n') + 1, '\n');
+  }
+  return documents;
+}
+
 }  // namespace
 
 Recipe default_recipe_for(const net::Network* start) {
@@ -177,7 +193,7 @@ Recipe read_recipe(const std::filesystem::path& file, int stage, Recipe recipe) 
   constexpr size_t kMostBytes = 1 << 20;
   const std::string text = read_file(file, kMostBytes);
   try {
-    const std::vector<YAML::Node> stages = YAML::LoadAll(text);
+    const std::vector<YAML::Node> stages = documents_of(text);
     if (stage < 1 || stage > std::ssize(stages))
       throw Error(fmt::format("it has {} stages, so there is no stage {}", stages.size(), stage));
     for (const YAML::Node& node : std::span(stages).first(stage)) {

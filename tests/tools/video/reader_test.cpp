@@ -9,7 +9,11 @@ TEST_F(Reader, GivesThePictureAsAPlayerShowsIt) {
   for (const auto& [degrees, filter] :
        {std::pair(90, "transpose=clock"), {180, "hflip,vflip"}, {270, "transpose=cclock"}}) {
     ffmpeg(fmt::format("-i in.mp4 -vf {} -preset ultrafast a.mp4", filter));
-    ffmpeg(fmt::format("-i a.mp4 -c copy -metadata:s:v rotate={} a.mov", degrees));
+    // The first way is that of FFmpeg 6 and later.
+    ffmpeg(
+        fmt::format("-display_rotation {0} -i a.mp4 -c copy a.mov || ffmpeg -y -i a.mp4 -c copy "
+                    "-metadata:s:v rotate={0} a.mov",
+                    degrees));
     expect_rolling_wheel("a.mov");
   }
   ffmpeg("-i in.mp4 -vf scale=120:160,setsar=2 -preset ultrafast narrow.mp4");
@@ -56,7 +60,7 @@ TEST_F(Reader, TimesArePositionsInTheFile) {
   ffmpeg("-ss 0.3 -i in.mp4 -c copy edited.mp4");
   EXPECT_EQ(json_lines(output_of(detect("edited.mp4"))).at(0)["pts"], 0);
   ffmpeg("-i in.mp4 -vf 'select=lt(n\\,2)+gt(n\\,6)' -vsync vfr a.gif");
-  EXPECT_EQ(output_of(detect("a.gif") + " | jq .pts | xargs"), "0 0.1 0.7 0.8 0.9\n");
+  EXPECT_EQ(output_of(detect("a.gif") + " | jq '.pts + 0' | xargs"), "0 0.1 0.7 0.8 0.9\n");
 }
 
 TEST_F(Reader, SaysWhatElseAFileIs) {

@@ -27,7 +27,8 @@ TEST_F(Recipes, AMistakeIsNamed) {
                                     {"- a", "keys and values"},
                                     {"layers: [{channels: 16, add: x}]", "no earlier layer"},
                                     {"layers: [{channels: 7}]", "unsupported shape"},
-                                    {"a: [", "line"}}) {
+                                    {"a: [", "line"},
+                                    {",", "no stage 1"}}) {
     write("r.yaml", text);
     EXPECT_THAT(error_of([] { train::read_recipe("r.yaml", 1); }), HasSubstr(cause));
   }
