@@ -13,7 +13,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"; as_root flock /var/lock/subcat-dev dpkg --purge "${packages[@]}" &> /dev/null' EXIT
 git clone -q "file://$root" "$work/clone"
 cd "$work/clone"
-export CCACHE_BASEDIR=$PWD
+# debhelper moves HOME, and the cache with it.
+CCACHE_DIR=$(ccache --get-config cache_dir)
+export CCACHE_DIR CCACHE_BASEDIR=$PWD
 {
   # What is checked does not depend on optimisation, which is most of the time of a build.
   DEB_BUILD_OPTIONS=noopt dpkg-buildpackage --build=binary --no-sign &&
