@@ -35,8 +35,8 @@ ffmpeg -v error -i /usr/share/doc/opencv-doc/examples/data/vtest.avi -vf fps=0.1
 
 use() {
   gst-launch-1.0 -q filesrc location=/usr/share/doc/opencv-doc/examples/data/vtest.avi ! decodebin ! subcatdetect ! subcatscene \
-    ! subcatjson location=log ! videoconvert ! pngenc snapshot=true ! filesink location=frame.png
-  grep -q '"label":"person".*"scene_label"' log
+    ! subcatjson location=records.jsonl ! videoconvert ! pngenc snapshot=true ! filesink location=frame.png
+  grep -q '"label":"person".*"scene_label"' records.jsonl
   subcat detect --model voc20 --threshold 0 frame.png | grep -q '"label":"person"'
   # Training must find the base network and its backgrounds, and learn the people that were just found.
   rm -rf set
