@@ -43,8 +43,8 @@ if with_tool_parts
   subdir('models/backgrounds')
 endif
 
-bundled_files = files('models/backgrounds.jpg', 'models/base.subcat', 'models/face.subcat', 'models/pedestrian.subcat',
-  'models/person.subcat', 'models/scenes15.subcat', 'models/voc20.subcat')
+bundled_files = files('models/NOTICE', 'models/backgrounds.jpg', 'models/base.subcat', 'models/coco.subcat',
+  'models/face.subcat', 'models/pedestrian.subcat', 'models/person.subcat', 'models/scenes15.subcat', 'models/voc20.subcat')
 install_data(bundled_files, install_dir: model_dir)
 if get_option('python')
   subdir('python/subcat')

@@ -105,4 +105,23 @@ largest_size: 300
 resolution: 34
 native_height: 30
 level_step: 5
-steps: 11000
+steps: 7400
+---
+# The first two layers, which are costly to train, have settled.
+steps: 30000
+frozen_layers: 2
+learning_rate: 0.004
+---
+steps: 30000
+---
+steps: 30000
+learning_rate: 0.003
+---
+steps: 30000
+learning_rate: 0.002
+---
+# Each label gets its own boxes, and the rates decay to the end.
+steps: 30000
+shared_boxes: false
+final_learning_rate: 0.02
+final_head_learning_rate: 0.02

@@ -84,11 +84,11 @@ void expect_probabilities(const Json& tenths, double error) {
   }
 }
 
-TEST(BundledFiles, StayUnderTenMegabytes) {
+TEST(BundledFiles, StayUnderFifteenMegabytes) {
   uintmax_t bytes = 0;
   for (const auto& entry : std::filesystem::directory_iterator(source_path("models")))
     bytes += entry.is_regular_file() ? entry.file_size() : 0;
-  EXPECT_THAT(bytes, testing::AllOf(testing::Gt(1'000'000), testing::Lt(10'000'000)));
+  EXPECT_THAT(bytes, testing::AllOf(testing::Gt(1'000'000), testing::Lt(15'000'000)));
 }
 
 TEST_F(Bundled, ALabelChoosesItsModel) {
@@ -292,6 +292,16 @@ TEST_F(Bundled, Voc20OnVal) {
     report(label, figures["ap_11_point"]);
     expect_probabilities(figures["reliability"], label == "person" ? 0.1 : 0.05);
   }
+}
+
+TEST_F(Bundled, CocoCountsTheVehiclesOnAMotorway) {
+  REQUIRE_DATA(data_path("clips/motorway.avi"));
+  const Json totals =
+      Json::parse(output_of(fmt::format("subcat count {} --model coco --label car --label truck --label bus "
+                                        "--line road:30%,60%,100%,60% | tail -n 1",
+                                        data_path("clips/motorway.avi").string())))["lines"]["road"];
+  EXPECT_NEAR(report("vehicles, of 22", totals["forward"]), 22, 2);
+  EXPECT_EQ(totals["backward"], 0);
 }
 
 TEST_F(Bundled, FourPhotosTeachFaces) {

@@ -94,7 +94,7 @@ TEST_F(ModelFile, DamageIsNamed) {
   EXPECT_THAT(cause(std::string(bytes).replace(bytes.find(version), version.size(), R"("version":"9")")),
               HasSubstr("version 9"));
   EXPECT_THAT(error_of([] { load_model("gone.subcat"); }), HasSubstr("gone.subcat: No such file"));
-  EXPECT_THAT(error_of([] { load_model("persn"); }), HasSubstr("bundled: base, face, pedestrian, person"));
+  EXPECT_THAT(error_of([] { load_model("persn"); }), HasSubstr("bundled: base, coco, face, pedestrian"));
 }
 
 TEST_F(ModelFile, ValuesThatCannotRunAreRefusedDespiteAGoodChecksum) {
