@@ -28,7 +28,7 @@ cp -r pipelines/opencv_app.cpp tests/{fixtures,python} "$work"
 printf '#include <subcat/train.h>\nint main(int argc, char**) { if (argc > 1) subcat::train::train_detector({}); }' > "$work/training.cpp"
 cd "$work"
 rm -rf clone
-unset GST_PLUGIN_PATH SUBCAT_MODEL_PATH
+unset GST_PLUGIN_PATH PYTHONPATH SUBCAT_MODEL_PATH
 export GST_REGISTRY=$work/registry.bin
 
 ffmpeg -v error -i /usr/share/doc/opencv-doc/examples/data/vtest.avi -vf fps=0.1 -q:v 2 walk.avi
