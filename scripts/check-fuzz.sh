@@ -23,7 +23,8 @@ length=-runs=2000
 [[ -z ${FUZZ_SECONDS-} ]] || length=-max_total_time=$FUZZ_SECONDS
 for name in ${FUZZERS:-model annotation tool}; do
   # GStreamer's start-up makes GLib outgrow its table of quarks, which it never frees.
-  [[ $name != tool ]] || export ASAN_OPTIONS=detect_leaks=0
-  timeout $((${FUZZ_SECONDS:-0} + 600)) "tests/fuzz/$name-fuzzer" -seed=1 "$length" -timeout=20 -rss_limit_mb=1500 "corpus/$name" > "$name.log" 2>&1 || { tail -n 60 "$name.log"; exit 1; }
+  options=${ASAN_OPTIONS-}
+  [[ $name != tool ]] || options+=:detect_leaks=0
+  ASAN_OPTIONS=$options timeout $((${FUZZ_SECONDS:-0} + 600)) "tests/fuzz/$name-fuzzer" -seed=1 "$length" -timeout=20 -rss_limit_mb=1500 "corpus/$name" > "$name.log" 2>&1 || { tail -n 60 "$name.log"; exit 1; }
   echo "$name: $(tail -n 1 "$name.log")"
 done
